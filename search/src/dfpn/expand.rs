@@ -1,8 +1,8 @@
 //! Making a couple's children, best first and no more of them than is needed.
 //!
 //! Most couples are won by one of their first few moves, and then no more are made. Moves that are
-//! probably repeats are put off until every other option has turned out to be won, and those that
-//! score far below the best until the others have had a try.
+//! probably repeats, and those that score far below the best, are put off until the others have had
+//! a try.
 
 use sprouts_game::Outcome;
 

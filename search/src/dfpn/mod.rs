@@ -25,6 +25,8 @@ pub(crate) use watch::Watch;
 const REFRESH_WORK: u64 = 40;
 /// Moves that were held back are made once a node has taken this many children for each of them.
 const PATIENCE: f32 = 1.5;
+/// The same for all other unmade moves. A probable repeat may be none, and the only cheap win.
+const LAST_PATIENCE: f32 = 3.0;
 
 /// One thread's search.
 pub(crate) struct Dfpn<G> {
@@ -165,13 +167,11 @@ impl<G: Game> Dfpn<G> {
                     return Numbers::WON;
                 }
             }
-            let is_overdue =
-                node.held > 0.0 && node.work as f32 > PATIENCE * node.unmade.len() as f32;
             let Some(Choice {
                 numbers,
                 best,
                 runner_up,
-            }) = choose(node).filter(|_| !is_overdue)
+            }) = choose(node).filter(|_| !is_overdue(node))
             else {
                 if node.unmade.is_empty() {
                     return if node.is_complete {
@@ -297,6 +297,17 @@ impl<G: Game> Dfpn<G> {
             });
         }
     }
+}
+
+/// Whether a node has taken so long that its unmade moves are cheap beside that.
+#[inline]
+fn is_overdue(node: &Node) -> bool {
+    let patience = if node.held > 0.0 {
+        PATIENCE
+    } else {
+        LAST_PATIENCE
+    };
+    !node.unmade.is_empty() && node.work as f32 > patience * node.unmade.len() as f32
 }
 
 /// How far the best option's disproof number may grow before the second best gets a turn. A little

@@ -49,7 +49,8 @@ impl<G: Game> Prover<'_, '_, G> {
         while let Some(index) = self.ranking.peek() {
             self.ranking.advance();
             let score = std::mem::replace(&mut previous, self.scores[index as usize]);
-            if G::TIES_ARE_TWINS && score == previous {
+            // A probable repeat may still be the only known win, and a search would cost far more.
+            if G::TIES_ARE_TWINS && score == previous && best.is_some() {
                 continue;
             }
             let option = self.make(index, heap);
