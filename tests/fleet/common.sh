@@ -43,6 +43,13 @@ find_programs() {
 # need PROGRAM PACKAGE...: installs the packages if the program is absent.
 need() { have "$1" || install_packages "${@:2}"; }
 
+# bare_image TAG: makes an image of this Debian's base system, so that nothing is pulled.
+bare_image() {
+    need debootstrap debootstrap
+    debootstrap --variant=minbase "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$work/base" &&
+        tar -C "$work/base" -c . | docker import - "$1"
+}
+
 # daemon NAME COMMAND...: runs it until the test ends. The last started is the first stopped.
 daemon() {
     "${@:2}" </dev/null >"$work/$1.log" 2>&1 &
