@@ -6,4 +6,5 @@ mod normal;
 mod proofs;
 mod support;
 mod tables;
+mod ties;
 mod variants;
