@@ -50,7 +50,7 @@ impl Default for Tuning {
             least_work: 3000,
             most_work: 1 << 22,
             certify_work: 1 << 20,
-            patience: 1 << 29,
+            patience: 1 << 24,
             store_from: 8,
             journal_limit: 1 << 22,
         }

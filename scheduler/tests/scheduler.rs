@@ -133,13 +133,17 @@ fn a_circular_expansion_is_refused() {
 }
 
 #[test]
-fn the_first_target_has_everything_until_patience_runs_out_and_then_about_half() {
+fn the_first_target_has_everything_then_most_and_in_the_end_about_half() {
     let mut work = [0; 12];
-    for _ in 0..1100 {
-        work[by_turn(&work, 100)[0]] += 1;
-        assert!(work[0] > 100 || work[1..] == [0; 11]);
-    }
-    assert!((550..650).contains(&work[0]) && work[11] > 0, "{work:?}");
+    let mut share_after = |turns: u64| {
+        for _ in 0..turns {
+            work[by_turn(&work, 100)[0]] += 1;
+        }
+        (100 * work[0] / work.iter().sum::<u64>(), work[11])
+    };
+    assert_eq!(share_after(100), (100, 0));
+    assert!(matches!(share_after(2000), (85..90, 1..)));
+    assert!(matches!(share_after(100_000), (48..53, _)));
 }
 
 #[test]
