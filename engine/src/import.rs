@@ -22,6 +22,11 @@ pub struct Imported {
     pub contradicted: Vec<usize>,
 }
 
+/// Tables forget their cheapest facts first, and nobody says what an imported one took to find.
+fn likely_cost(position: &Position) -> u8 {
+    (8 + position.lives() / 8).min(24) as u8
+}
+
 impl Engine {
     /// Stores values as claims from `source`. They speed up a search, and are proved before
     /// anything that rests on them is verified. Without nimbers, 0 is a loss and 1 a win.
@@ -34,7 +39,10 @@ impl Engine {
         let (mut imported, mut usable) = (Imported::default(), Vec::new());
         for (place, (position, nimber)) in values.iter().enumerate() {
             match fact_of(rules, position, *nimber) {
-                Some(fact) => usable.push((place, fact)),
+                Some(mut fact) => {
+                    fact.cost = likely_cost(position);
+                    usable.push((place, fact));
+                }
                 None => imported.unused.push(place),
             }
         }

@@ -72,9 +72,60 @@ fn an_export_within_a_size_keeps_the_smallest_certificates_and_marks_the_rest() 
         "{note}"
     );
 
+    let added = |file| scratch.json(&format!("import tables/{file} --db new"))[0]["added"].as_u64();
+    assert!(added("nimbers.spr") < Some(20) && added("left-out.spr.zst") > Some(50));
+
     scratch.json("export --out tables");
     scratch.run("verify tables").expect(0);
     assert!(!scratch.path("tables/left-out.md").exists());
+    assert!(!scratch.path("tables/left-out.spr.zst").exists());
+}
+
+#[test]
+fn a_merged_export_keeps_the_rows_of_another_database() {
+    let scratch = Scratch::new();
+    scratch.json("solve 2,4,9 --nimber --db first");
+    scratch.json("solve 2 --misere --db first");
+    scratch.json("export --db first --out tables --max-size 2kB --merge");
+    scratch.json("solve 1..4");
+    let exported = scratch.json("export --out tables --merge").remove(0);
+    assert_eq!(
+        (&exported["rows"], &exported["left_out"]),
+        (&6.into(), &1.into())
+    );
+
+    let report = scratch.json("verify tables --allow-missing").remove(0);
+    assert_eq!(report["missing"][0]["n"], 9);
+    assert_eq!(report["unchecked_nimbers"], 0);
+    let table = scratch.read("tables/outcomes.csv");
+    assert!(table.contains("sprouts,false,4,,win,1,"), "{table}");
+    let note = scratch.read("tables/left-out.md");
+    assert!(note.contains("verified: 4 rows"), "{note}");
+    assert!(note.contains("verified: 5 rows"), "{note}");
+    let imported = scratch.json("import tables/left-out.spr.zst --db new");
+    assert!(imported[0]["added"].as_u64() > Some(50));
+}
+
+#[test]
+fn a_folder_that_is_wrong_is_not_merged() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1,3 --db first");
+    scratch.json("export --db first --out tables");
+    scratch.json("solve 1");
+    let table = scratch.read("tables/outcomes.json");
+    for (text, code, cause) in [
+        (table.replace("loss", "win"), 2, "disagree about"),
+        (table.replace("win", "loss"), 1, "not what the row says"),
+        (table.replace("\"n\": 3", "\"n\": 4"), 2, "normal-004"),
+        (table[..40].to_owned(), 2, "outcomes.json"),
+    ] {
+        scratch.write("tables/outcomes.json", &text);
+        scratch
+            .run("export --out tables --merge")
+            .expect(code)
+            .says(cause);
+        assert_eq!(scratch.read("tables/outcomes.json"), text);
+    }
 }
 
 #[test]

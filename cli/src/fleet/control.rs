@@ -20,6 +20,9 @@ pub struct Export {
     /// After the check, keep only the smallest certificates, up to this size in all, such as 20MB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<ByteSize>,
+    /// Keep the rows of the folder's present export that this database lacks
+    #[arg(long)]
+    merge: bool,
     #[command(flatten)]
     place: PlaceFlags,
     #[command(flatten)]
@@ -35,10 +38,11 @@ fn parse_size(text: &str) -> Result<ByteSize, &'static str> {
 impl Export {
     pub fn run(&self) -> anyhow::Result<()> {
         let engine = self.place.open_idle()?;
-        let exported = engine.export_within(
-            &self.out,
-            self.max_size.map_or(u64::MAX, |size| size.as_u64()),
-        );
+        let bytes = self.max_size.map_or(u64::MAX, |size| size.as_u64());
+        let exported = match self.merge {
+            true => engine.export_merging(&self.out, bytes),
+            false => engine.export_within(&self.out, bytes),
+        };
         // A rejection starts a recheck, whose findings should reach the database.
         while exported.is_err()
             && engine

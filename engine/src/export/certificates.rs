@@ -59,7 +59,6 @@ pub struct Certificates<'a> {
 
 impl<'a> Certificates<'a> {
     pub fn new(engine: &'a Engine, staging: &'a Path) -> io::Result<Self> {
-        fs::create_dir(staging.join(FOLDER))?;
         let frames = tempfile::tempdir_in(staging)?;
         Ok(Self {
             engine,
@@ -69,13 +68,16 @@ impl<'a> Certificates<'a> {
         })
     }
 
-    /// Writes a row's certificate, and fills in the columns about it.
+    /// Writes a row's certificate, and fills in the columns about it, unless an earlier export did.
     pub fn add(&mut self, row: &mut Row) -> io::Result<()> {
-        let name = format!("{FOLDER}/{}.cert.zst", row.file_stem());
+        let Some(target) = row.target else {
+            return Ok(());
+        };
+        let name = row.certificate_name();
         let path = self.staging.join(&name);
         let mut file = File::create(&path)?;
         let mut facts = 0;
-        write(self.engine, row.target, &mut file, |id, out| {
+        write(self.engine, target, &mut file, |id, out| {
             facts += self.prepare(id)?;
             io::copy(
                 &mut File::open(self.frames.path().join(id.to_string()))?,

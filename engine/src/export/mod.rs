@@ -5,6 +5,7 @@
 
 mod abridge;
 mod certificates;
+mod earlier;
 mod nimbers;
 mod tables;
 
@@ -20,6 +21,7 @@ use sprouts_proto::Nothing;
 use sprouts_verify::{FolderReport, Options, check_folder};
 
 use self::certificates::Certificates;
+use self::earlier::Earlier;
 pub use self::tables::TableFormat;
 use self::tables::{Row, verified_rows};
 use crate::status::hex;
@@ -50,11 +52,16 @@ impl Engine {
     /// As [`export`](Self::export), but once all is checked keeps only the smallest certificates,
     /// of at most `bytes` in all. The other rows are marked, and listed in `left-out.md`.
     pub fn export_within(&self, folder: &Path, bytes: u64) -> Result<Exported> {
-        self.write_folder(folder, bytes).map_err(|error| {
-            error.downcast().unwrap_or_else(|error| {
-                Error::Failed(format!("cannot write to {}: {error}", folder.display()))
-            })
-        })
+        self.write_folder(folder, bytes, Earlier::default())
+            .map_err(|error| cannot_write(folder, error))
+    }
+
+    /// As [`export_within`](Self::export_within), but keeps the rows of the folder's present export
+    /// that this database lacks. Those that have their certificates are checked again.
+    pub fn export_merging(&self, folder: &Path, bytes: u64) -> Result<Exported> {
+        Earlier::read(folder)
+            .and_then(|earlier| self.write_folder(folder, bytes, earlier))
+            .map_err(|error| cannot_write(folder, error))
     }
 
     /// One of an export's tables, without the columns about certificates filled in.
@@ -77,17 +84,28 @@ impl Engine {
     }
 
     /// The engine's own errors travel inside the I/O error.
-    fn write_folder(&self, folder: &Path, bytes: u64) -> io::Result<Exported> {
+    fn write_folder(
+        &self,
+        folder: &Path,
+        bytes: u64,
+        mut earlier: Earlier,
+    ) -> io::Result<Exported> {
         let status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
         let mut rows = verified_rows(&status);
         let staging = stage(folder)?;
         let staging = staging.path();
+        fs::create_dir(staging.join(certificates::FOLDER))?;
+        let mut verdicts = earlier.add_to(&mut rows, folder, staging)?;
         let mut certificates = Certificates::new(self, staging)?;
         rows.iter_mut().try_for_each(|row| certificates.add(row))?;
+        let has_gaps = !verdicts.is_empty();
         let mut nimbers = self.write_tables(staging, &rows, &status)?;
-        let whole = self.check(staging, false).map_err(io::Error::other)?;
+        let whole = self.check(staging, has_gaps).map_err(io::Error::other)?;
         if abridge::keep_smallest(&mut rows, bytes, staging)? {
-            abridge::write_note(&rows, &whole.text(), staging)?;
+            verdicts.splice(..0, whole.text().lines().take(1).map(String::from));
+            abridge::write_note(&rows, &verdicts, staging)?;
+            let all = fs::read_to_string(staging.join(nimbers::FILE))?;
+            abridge::write_nimbers(&[&all, &earlier.nimbers], staging)?;
             nimbers = self.write_tables(staging, &rows, &status)?;
             self.check(staging, true).map_err(io::Error::other)?;
         }
@@ -126,6 +144,12 @@ impl Engine {
     }
 }
 
+fn cannot_write(folder: &Path, error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| {
+        Error::Failed(format!("cannot write to {}: {error}", folder.display()))
+    })
+}
+
 /// Makes the staging folder, and deletes any that a killed export left a day or more ago.
 fn stage(folder: &Path) -> io::Result<tempfile::TempDir> {
     fs::create_dir_all(folder)?;
@@ -150,19 +174,22 @@ fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String>
         .iter()
         .filter_map(|row| row.certificate.clone().zip(row.sha256.clone()))
         .collect();
-    let note = rows.iter().any(Row::is_left_out).then_some(abridge::NOTE);
     let tables = ["outcomes.csv", "outcomes.json", "outcomes.md"];
-    for name in tables.into_iter().chain([nimbers::FILE]).chain(note) {
+    let extras = abridge::FILES
+        .into_iter()
+        .filter(|name| staging.join(name).exists());
+    for name in tables.into_iter().chain([nimbers::FILE]).chain(extras) {
         files.insert(name.into(), digest(&staging.join(name))?);
     }
+    let carried = || rows.iter().filter(|row| row.target.is_none());
     let manifest = serde_json::json!({
         "format": "sprouts-export 1",
         "program": concat!("sprouts ", env!("CARGO_PKG_VERSION")),
         "certificate_format": 1,
         "key_version": sprouts_search::KEY_VERSION,
         "created": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        "core_hours": status.cpu_seconds / 3600.0,
-        "work": status.work,
+        "core_hours": (status.cpu_seconds + carried().map(|row| row.cpu_seconds).sum::<f64>()) / 3600.0,
+        "work": carried().fold(status.work, |work, row| work.saturating_add(row.work)),
         "rows": rows.len(),
         "files": files,
     });
@@ -204,7 +231,7 @@ fn publish(staging: &Path, folder: &Path) -> io::Result<()> {
         let name = entry.file_name();
         format!("{}/{}", certificates::FOLDER, name.to_string_lossy())
     });
-    for name in names.chain([abridge::NOTE.into()]) {
+    for name in names.chain(abridge::FILES.map(String::from)) {
         if old.contains(&name) && !new.contains(&name) && folder.join(&name).exists() {
             fs::remove_file(folder.join(name))?;
         }

@@ -21,17 +21,24 @@ pub fn write(engine: &Engine, rows: &[Row], folder: &Path) -> io::Result<usize> 
     writeln!(out, "{}", spr::NIMBER_HEADER)?;
     // Lines are remembered by hash. A collision only leaves out a line.
     let (mut fragments, mut lines, hasher) = (HashSet::new(), HashSet::new(), RandomState::new());
+    let mut add = |text: &[u8]| {
+        nimber_lines(text)
+            .filter(|line| lines.insert(hasher.hash_one(line)))
+            .try_for_each(|line| out.write_all(line))
+    };
     for row in rows {
         if row.rule_set != Rules::NORMAL || row.is_left_out() {
             continue;
         }
-        let proof = engine.client.get_proof(TargetId { id: row.target });
+        let Some(id) = row.target else {
+            let file = File::open(folder.join(row.certificate_name()))?;
+            add(&zstd::decode_all(file)?)?;
+            continue;
+        };
+        let proof = engine.client.get_proof(TargetId { id });
         for id in proof.map_err(io::Error::other)?.fragments {
             if fragments.insert(id) {
-                let text = zstd::decode_all(&stored_text(engine, id)?[..])?;
-                nimber_lines(&text)
-                    .filter(|line| lines.insert(hasher.hash_one(line)))
-                    .try_for_each(|line| out.write_all(line))?;
+                add(&zstd::decode_all(&stored_text(engine, id)?[..])?)?;
             }
         }
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sprouts_game::Rules;
 
+use super::certificates::FOLDER;
 use crate::status::hex;
 use crate::{Status, Target};
 
@@ -42,32 +43,33 @@ pub enum TableFormat {
 }
 
 /// One verified result. Its fields are in the order of `COLUMNS`.
-#[derive(Serialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Row {
+    /// A row of an earlier export has none.
     #[serde(skip)]
-    pub target: u64,
+    pub target: Option<u64>,
     #[serde(skip)]
     pub rule_set: Rules,
-    rules: &'static str,
+    rules: String,
     misere: bool,
     n: Option<u32>,
     position: Option<String>,
-    outcome: &'static str,
-    nimber: Option<u32>,
+    outcome: String,
+    pub nimber: Option<u32>,
     verified: bool,
     pub certificate: Option<String>,
     pub sha256: Option<String>,
     max_degree: u8,
-    cpu_seconds: f64,
+    pub cpu_seconds: f64,
     search_seconds: f64,
-    work: u64,
+    pub work: u64,
     pub proof_nimbers: Option<u64>,
     pub certificate_bytes: Option<u64>,
     pub certificate_included: Option<bool>,
 }
 
-/// One row for each verified position. If both its outcome and its nimber were asked for, the
-/// row has the nimber's certificate and the cost of both.
+/// One row for each verified position, in order of subject. If both its outcome and its nimber were
+/// asked for, the row has the nimber's certificate and the cost of both.
 pub fn verified_rows(status: &Status) -> Vec<Row> {
     let mut by_position = BTreeMap::<_, Vec<&Target>>::new();
     for target in &status.targets {
@@ -92,13 +94,13 @@ impl Row {
             (targets.iter().map(|target| seconds(target)).sum::<f64>() * 1e3).round() / 1e3
         };
         Some(Self {
-            target: best.id,
+            target: Some(best.id),
             rule_set: best.rules,
-            rules: best.rules.variant.name(),
+            rules: best.rules.variant.name().into(),
             misere: best.rules.misere,
             n: best.n,
             position: best.position.clone(),
-            outcome: best.answer().outcome_word(),
+            outcome: best.answer().outcome_word().into(),
             nimber: best.nimber,
             verified: true,
             certificate: None,
@@ -111,6 +113,28 @@ impl Row {
             certificate_bytes: None,
             certificate_included: None,
         })
+    }
+
+    /// The rows of an `outcomes.json`.
+    pub fn read_all(json: &str) -> Result<Vec<Self>, Box<dyn std::error::Error>> {
+        let mut rows: Vec<Self> = serde_json::from_str(json)?;
+        for row in &mut rows {
+            row.rule_set =
+                Rules::new(row.rules.parse()?, row.misere).with_max_degree(row.max_degree)?;
+            // The table may name any path, and only an export's own are used.
+            row.certificate = Some(row.certificate_name());
+        }
+        Ok(rows)
+    }
+
+    /// What it is about.
+    pub fn subject(&self) -> (Rules, &Option<String>, Option<u32>) {
+        (self.rule_set, &self.position, self.n)
+    }
+
+    /// Whether two rows about one subject cannot both be true.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        self.outcome != other.outcome || self.nimber.zip(other.nimber).is_some_and(|(a, b)| a != b)
     }
 
     pub fn is_left_out(&self) -> bool {
@@ -142,7 +166,12 @@ impl Row {
         command
     }
 
-    pub fn file_stem(&self) -> String {
+    /// Where its certificate lies in the folder.
+    pub fn certificate_name(&self) -> String {
+        format!("{FOLDER}/{}.cert.zst", self.file_stem())
+    }
+
+    fn file_stem(&self) -> String {
         let rules = self
             .rule_set
             .to_string()

@@ -1,0 +1,87 @@
+//! Carrying over the rows of an earlier export, which may have come from another database.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use super::abridge::{NIMBERS, NOTE};
+use super::tables::{Row, TableFormat};
+use crate::Error;
+
+/// What a folder's export holds.
+#[derive(Default)]
+pub struct Earlier {
+    rows: Vec<Row>,
+    /// What the checker said before its certificates were left out.
+    verdicts: Vec<String>,
+    /// The nimbers that it had until then, as a `.spr` text.
+    pub nimbers: String,
+}
+
+impl Earlier {
+    /// A folder with no export holds nothing.
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(TableFormat::Json.file_name());
+        let table = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            table => table?,
+        };
+        let rows = Row::read_all(table.trim_start_matches('\u{feff}'))
+            .map_err(|why| refuse(format!("{}: {why}", path.display())))?;
+        let note = fs::read_to_string(folder.join(NOTE)).unwrap_or_default();
+        let verdicts = note.lines().filter(|line| line.starts_with("verified: "));
+        let nimbers = match fs::File::open(folder.join(NIMBERS)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+            file => file
+                .and_then(zstd::Decoder::new)
+                .and_then(io::read_to_string),
+        };
+        Ok(Self {
+            rows,
+            nimbers: nimbers.map_err(|error| refuse(format!("{NIMBERS}: {error}")))?,
+            verdicts: verdicts.map(String::from).collect(),
+        })
+    }
+
+    /// Adds the rows that say more than `rows` do, and copies their certificates to `staging`.
+    /// Returns the verdicts that those without a certificate rest on.
+    pub fn add_to(
+        &mut self,
+        rows: &mut Vec<Row>,
+        folder: &Path,
+        staging: &Path,
+    ) -> io::Result<Vec<String>> {
+        for old in self.rows.drain(..) {
+            match rows.binary_search_by(|row| row.subject().cmp(&old.subject())) {
+                Ok(at) if rows[at].contradicts(&old) => {
+                    let command = old.command();
+                    return Err(refuse(format!(
+                        "the folder and the database disagree about `{command}`"
+                    )));
+                }
+                Ok(at) if rows[at].nimber >= old.nimber => {}
+                Ok(at) => rows[at] = old,
+                Err(at) => rows.insert(at, old),
+            }
+        }
+        let mut verdicts = Vec::new();
+        for row in rows.iter().filter(|row| row.target.is_none()) {
+            let name = row.certificate_name();
+            if !row.is_left_out() {
+                fs::copy(folder.join(&name), staging.join(&name))
+                    .map_err(|error| refuse(format!("{name}: {error}")))?;
+            } else if self.verdicts.is_empty() {
+                return Err(refuse(format!(
+                    "{name} is left out, and {NOTE} has no verdict"
+                )));
+            } else {
+                verdicts.clone_from(&self.verdicts);
+            }
+        }
+        Ok(verdicts)
+    }
+}
+
+fn refuse(why: String) -> io::Error {
+    io::Error::other(Error::Invalid(format!("nothing was merged: {why}")))
+}
