@@ -38,6 +38,8 @@ pub struct Tuning {
     pub certify_work: u64,
     /// How much the first target may use before the others get a share.
     pub patience: u64,
+    /// A proved land with a pile of this many isolated spots suggests a task to a larger start.
+    pub least_pile: u16,
     /// Facts of less cost are not stored: finding them again is cheaper.
     pub store_from: u8,
     /// How many claims of an epoch are kept for an audit.
@@ -51,6 +53,7 @@ impl Default for Tuning {
             most_work: 1 << 22,
             certify_work: 1 << 20,
             patience: 1 << 24,
+            least_pile: 9,
             store_from: 8,
             journal_limit: 1 << 22,
         }

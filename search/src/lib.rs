@@ -7,6 +7,7 @@ mod dfpn;
 mod fact;
 mod game;
 mod guide;
+mod lift;
 mod normal;
 mod numbers;
 mod proof;
@@ -19,6 +20,7 @@ mod vector;
 
 pub use fact::{BadKey, Fact, fact_of, key_text};
 pub use guide::{BadModel, Fitted, Guide, Training};
+pub use lift::{Lifted, lift};
 pub use numbers::{Limits, Numbers};
 pub use proof::{
     CERTIFICATE_END, Certificate, Certified, Claim, Fragment, Goal, State, certificate_header,

@@ -26,6 +26,8 @@ pub struct Lease {
 #[derive(Clone)]
 pub enum Purpose {
     Search(Vec<NodeId>),
+    /// A task of a ladder, which is in no graph.
+    Rung,
     Certify(GoalKey),
     /// A fragment.
     Check(u64),
@@ -78,9 +80,10 @@ impl Machine {
         if self.audit.is_some() {
             return Ok(self.offer_audit(slot));
         }
-        Ok(self
-            .offer_goal(slot, lease)
-            .or_else(|| self.offer_search(slot, lease)))
+        match self.offer_goal(slot, lease) {
+            None => self.offer_search(slot, lease),
+            offer => Ok(offer),
+        }
     }
 
     fn grant(&mut self, slot: SlotId, id: LeaseId, offer: Offer) {
@@ -141,6 +144,8 @@ impl Machine {
         let failed = matches!(ending, Ending::Failed(_));
         let failures = match &lease.purpose {
             Purpose::Search(nodes) => self.release_nodes(lease.rules, nodes, id, failed),
+            // It waits for the next round.
+            Purpose::Rung => 0,
             Purpose::Certify(goal) => self.goals.release(goal, id, failed),
             Purpose::Check(fragment) => self.fragments.release(*fragment, failed, self.now),
             Purpose::Audit(entry) => self
@@ -157,7 +162,7 @@ impl Machine {
     fn give_up(&mut self, lease: &Lease, why: &str) {
         let message = format!("a job failed {MAX_ATTEMPTS} times in a row; the last time, {why}");
         match lease.purpose {
-            Purpose::Search(_) | Purpose::Certify(_) => {
+            Purpose::Search(_) | Purpose::Rung | Purpose::Certify(_) => {
                 return self.fail_target(lease.target, message);
             }
             Purpose::Check(_) => self.fragments.begin_recheck(),
@@ -171,7 +176,7 @@ impl Machine {
         let searches = self
             .leases
             .iter()
-            .filter(|(_, lease)| matches!(lease.purpose, Purpose::Search(_)));
+            .filter(|(_, lease)| matches!(lease.purpose, Purpose::Search(_) | Purpose::Rung));
         for (id, worker) in searches
             .map(|(id, lease)| (id.0, lease.slot.worker))
             .collect::<Vec<_>>()

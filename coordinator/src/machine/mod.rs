@@ -9,6 +9,7 @@ mod audit;
 mod claims;
 mod fragments;
 mod goals;
+mod ladder;
 mod leases;
 mod migrate;
 mod relay;
@@ -31,6 +32,7 @@ use self::alarms::Upheaval;
 use self::audit::Audit;
 use self::fragments::Fragments;
 use self::goals::Goals;
+use self::ladder::Ladder;
 use self::leases::Lease;
 use self::relay::Relay;
 use self::sessions::Session;
@@ -102,6 +104,8 @@ pub struct Machine {
     /// The targets being worked toward, in the operator's order.
     active: Vec<u64>,
     graphs: BTreeMap<Rules, Graph>,
+    /// By target.
+    ladders: BTreeMap<u64, Ladder>,
     goals: Goals,
     fragments: Fragments,
 
@@ -141,6 +145,7 @@ impl Machine {
             by_question: HashMap::new(),
             active: Vec::new(),
             graphs: BTreeMap::new(),
+            ladders: BTreeMap::new(),
             goals: Goals::default(),
             upheaval: None,
             own_faults: 0,

@@ -24,7 +24,7 @@ impl Machine {
     }
 
     /// Search work for a slot, from the first target in turn that has any.
-    pub(super) fn offer_search(&mut self, slot: SlotId, lease: LeaseId) -> Option<Offer> {
+    pub(super) fn offer_search(&mut self, slot: SlotId, lease: LeaseId) -> Result<Option<Offer>> {
         let roots: Vec<_> = self
             .active
             .iter()
@@ -44,6 +44,11 @@ impl Machine {
             .enumerate()
         {
             let (target, root) = roots[index];
+            if turn == 0
+                && let Some(offer) = self.offer_rung(target)?
+            {
+                return Ok(Some(offer));
+            }
             let rules = self.targets[&target].rules;
             let choice = self.graph(rules).choose(root, demand);
             let splitting = turn == 0
@@ -58,20 +63,21 @@ impl Machine {
                 self.least_lease()
             } else {
                 self.budget(rules, root, &choice, work[0])
+                    .min(self.work_before_rungs(target).max(self.least_lease()))
             };
             let kind = job::Kind::Search(self.search_job(rules, &choice, work));
             choice
                 .leaves
                 .iter()
                 .for_each(|&leaf| self.graph(rules).lease(leaf, lease));
-            return Some(Offer {
+            return Ok(Some(Offer {
                 target,
                 rules,
                 purpose: Purpose::Search(choice.leaves),
                 kind,
-            });
+            }));
         }
-        None
+        Ok(None)
     }
 
     fn ask_for_split(&mut self, rules: Rules, root: NodeId, need: f32) -> bool {
@@ -205,7 +211,7 @@ impl Machine {
         work: u64,
     ) -> Result<()> {
         let rules = speaker.rules;
-        let known = self.recall(rules, task)?.as_ref().and_then(outcome_of);
+        let known = self.known_outcome(rules, task)?;
         if known != Some(outcome) {
             let said = if outcome == Outcome::Won {
                 &mut speaker.claims.won
@@ -250,6 +256,10 @@ impl Machine {
         let graph = self.graph(rules);
         graph.find(task).inspect(|&node| graph.solve(node, outcome));
         Ok(())
+    }
+
+    pub(super) fn known_outcome(&self, rules: Rules, task: &[u8]) -> Result<Option<Outcome>> {
+        Ok(self.recall(rules, task)?.as_ref().and_then(outcome_of))
     }
 
     /// What the database knows of a task.

@@ -169,7 +169,10 @@ impl Machine {
         }
         let rules = self.target(id).rules;
         match std::mem::replace(&mut self.target(id).stage, stage) {
-            Stage::Searching { root, .. } => self.graph(rules).unpin(root),
+            Stage::Searching { root, .. } => {
+                self.graph(rules).unpin(root);
+                self.drop_ladder(id);
+            }
             Stage::Certifying(goal) => self.drop_goal(&goal, id),
             Stage::Inactive | Stage::Queued => {}
         }

@@ -13,18 +13,18 @@ use sprouts_store::Store;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
-fn join(world: &mut World, name: &str, lie: Option<Lie>) -> usize {
+pub fn join(world: &mut World, name: &str, lie: Option<Lie>) -> usize {
     let place = world.start_worker(name, lie.map(|lie| (lie, 1.0)));
     world.connect(place);
     place
 }
 
-fn machine(world: &mut World) -> &mut Machine {
+pub fn machine(world: &mut World) -> &mut Machine {
     world.machine.as_mut().unwrap()
 }
 
 /// Solves for the nimber, which has to be 1, and checks the certificate.
-fn solve(world: &mut World, spots: u32) -> Status {
+pub fn solve(world: &mut World, spots: u32) -> Status {
     let id = machine(world).add_targets(&request(&[spots])).unwrap()[0];
     assert!(world.run_until(world.now + DAY, |machine| !machine.is_active(id)));
     let text = certificate(machine(world), id).unwrap();
@@ -161,7 +161,7 @@ fn a_database_of_an_older_key_format_keeps_its_certificates_and_its_nimbers() {
     solve(&mut world, 10);
 }
 
-fn hello(instance: u64) -> Hello {
+pub fn hello(instance: u64) -> Hello {
     Hello {
         protocol: PROTOCOL,
         key_version: KEY_VERSION,
@@ -181,7 +181,7 @@ fn bare_machine() -> Machine {
     .unwrap()
 }
 
-fn jobs(machine: &mut Machine) -> Vec<Job> {
+pub fn jobs(machine: &mut Machine) -> Vec<Job> {
     let job = |(_, output)| {
         if let Output::Send(Down::Job(job)) = output {
             Some(job)

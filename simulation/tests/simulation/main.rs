@@ -2,4 +2,5 @@
 
 mod durability;
 mod faults;
+mod ladder;
 mod seeds;
