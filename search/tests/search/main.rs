@@ -1,6 +1,7 @@
 //! Tests of the search, its tables, its guide and the proofs that it writes.
 
 mod guide;
+mod lift;
 mod memory;
 mod normal;
 mod proofs;
