@@ -107,6 +107,32 @@ fn a_merged_export_keeps_the_rows_of_another_database() {
 }
 
 #[test]
+fn an_extended_export_keeps_the_first_cost_of_a_start_that_was_proved_again() {
+    let scratch = Scratch::new();
+    let row = |n: u32| {
+        let table = scratch.read("tables/outcomes.csv");
+        let start = format!("sprouts,false,{n},");
+        let found = table.lines().find(|line| line.starts_with(&start));
+        found.expect("a row").to_owned()
+    };
+    scratch.json("solve 4,12 --db first");
+    scratch.json("export --db first --out tables");
+    let first = row(12);
+    scratch.json("import tables/nimbers.spr");
+    scratch.json("solve 12,13");
+    scratch.json("solve 4 --nimber");
+
+    scratch.json("export --out tables --extend");
+    assert_eq!(row(12), first);
+    assert!(row(4).contains(",win,1,"), "{}", row(4));
+    assert!(row(13).contains(",loss,"), "{}", row(13));
+    scratch.json("verify tables");
+
+    scratch.json("export --out tables --merge");
+    assert_ne!(row(12), first);
+}
+
+#[test]
 fn a_folder_that_is_wrong_is_not_merged() {
     let scratch = Scratch::new();
     scratch.json("solve 1,3 --db first");

@@ -23,6 +23,9 @@ pub struct Export {
     /// Keep the rows of the folder's present export that this database lacks
     #[arg(long)]
     merge: bool,
+    /// Merge, but leave a row that both have as it is in the folder, with its first cost
+    #[arg(long)]
+    extend: bool,
     #[command(flatten)]
     place: PlaceFlags,
     #[command(flatten)]
@@ -39,9 +42,10 @@ impl Export {
     pub fn run(&self) -> anyhow::Result<()> {
         let engine = self.place.open_idle()?;
         let bytes = self.max_size.map_or(u64::MAX, |size| size.as_u64());
-        let exported = match self.merge {
-            true => engine.export_merging(&self.out, bytes),
-            false => engine.export_within(&self.out, bytes),
+        let exported = match (self.extend, self.merge) {
+            (true, _) => engine.export_extending(&self.out, bytes),
+            (false, true) => engine.export_merging(&self.out, bytes),
+            (false, false) => engine.export_within(&self.out, bytes),
         };
         // A rejection starts a recheck, whose findings should reach the database.
         while exported.is_err()

@@ -16,6 +16,8 @@ pub struct Earlier {
     verdicts: Vec<String>,
     /// The nimbers that it had until then, as a `.spr` text.
     pub nimbers: String,
+    /// Whether a row stays when the database has one that says just as much.
+    wins_ties: bool,
 }
 
 impl Earlier {
@@ -40,10 +42,19 @@ impl Earlier {
             rows,
             nimbers: nimbers.map_err(|error| refuse(format!("{NIMBERS}: {error}")))?,
             verdicts: verdicts.map(String::from).collect(),
+            wins_ties: false,
         })
     }
 
-    /// Adds the rows that say more than `rows` do, and copies their certificates to `staging`.
+    /// Keeps each row unless the database has one that says more.
+    pub fn winning_ties(self) -> Self {
+        Self {
+            wins_ties: true,
+            ..self
+        }
+    }
+
+    /// Adds the rows that `rows` do not replace, and copies their certificates to `staging`.
     /// Returns the verdicts that those without a certificate rest on.
     pub fn add_to(
         &mut self,
@@ -59,7 +70,8 @@ impl Earlier {
                         "the folder and the database disagree about `{command}`"
                     )));
                 }
-                Ok(at) if rows[at].nimber >= old.nimber => {}
+                Ok(at) if rows[at].nimber > old.nimber => {}
+                Ok(at) if rows[at].nimber == old.nimber && !self.wins_ties => {}
                 Ok(at) => rows[at] = old,
                 Err(at) => rows.insert(at, old),
             }

@@ -64,6 +64,14 @@ impl Engine {
             .map_err(|error| cannot_write(folder, error))
     }
 
+    /// As [`export_merging`](Self::export_merging), but a row that both have stays as the folder has
+    /// it, unless this database adds a nimber. So a start that was proved again keeps its first cost.
+    pub fn export_extending(&self, folder: &Path, bytes: u64) -> Result<Exported> {
+        Earlier::read(folder)
+            .and_then(|earlier| self.write_folder(folder, bytes, earlier.winning_ties()))
+            .map_err(|error| cannot_write(folder, error))
+    }
+
     /// One of an export's tables, without the columns about certificates filled in.
     pub fn table(&self, format: TableFormat) -> Result<String> {
         Ok(format.render(&verified_rows(&self.status(Rules::NORMAL)?)))
