@@ -2,6 +2,7 @@
 
 mod control;
 mod coordinator;
+mod export;
 mod listening;
 mod refit;
 mod status;
@@ -22,7 +23,7 @@ pub enum Command {
     /// Show the frontier, the targets and the workers
     Status(status::Args),
     /// Write the verified results as tables and certificates
-    Export(control::Export),
+    Export(export::Export),
     /// Add, cancel or reorder a running coordinator's targets
     Target(control::Target),
     /// Turn away the workers of a name
