@@ -27,7 +27,7 @@ mod status;
 pub use builder::{Builder, Remote};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use export::{Exported, TableFormat};
+pub use export::{ExportOptions, Exported, TableFormat};
 pub use import::Imported;
 pub use query::{Answer, Query};
 #[doc(hidden)]

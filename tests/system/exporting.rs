@@ -1,5 +1,10 @@
 //! `export`, and `verify` on what it writes.
 
+use std::fs;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
 use crate::support::Scratch;
 
 #[test]
@@ -26,25 +31,97 @@ fn an_export_holds_only_what_is_verified_and_passes_the_checker() {
 }
 
 #[test]
-fn a_second_export_replaces_the_first_and_leaves_other_files_alone() {
+fn a_second_export_keeps_the_rows_of_the_first_and_leaves_other_files_alone() {
     let scratch = Scratch::new();
     scratch.json("solve 1..3");
     scratch.json("export --out tables");
-    scratch.write("tables/README.md", "mine");
-    scratch.json("solve 2 --db other");
+    fs::create_dir(scratch.path("tables/.partial-export-notes")).unwrap();
+    let others = ["README.md", "certificates/a", ".partial-export-notes/a"];
+    for name in others {
+        scratch.write(&format!("tables/{name}"), "mine");
+    }
+    scratch.json("solve 2,4 --db other");
     scratch.json("export --out tables --db other");
+    assert_eq!(scratch.json("verify tables")[0]["rows"], 4);
+    for name in others {
+        assert_eq!(scratch.read(&format!("tables/{name}")), "mine");
+    }
+}
+
+#[test]
+fn a_file_that_no_export_wrote_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1");
+    scratch.json("export --out model");
+    let manifest: Value = serde_json::from_str(&scratch.read("model/manifest.json")).unwrap();
+    let names = manifest["files"].as_object().unwrap().keys();
+    for (index, name) in names.chain([&"manifest.json".into()]).enumerate() {
+        fs::create_dir_all(scratch.path(&format!("{index}/certificates"))).unwrap();
+        let path = format!("{index}/{name}");
+        scratch.write(&path, "{}");
+        let refused = scratch.run(&format!("export --out {index}"));
+        refused.expect(2).says(&path);
+        assert_eq!(scratch.read(&path), "{}");
+        let entries = fs::read_dir(scratch.path(&index.to_string())).unwrap();
+        assert!(entries.count() <= 2, "{name}");
+    }
+}
+
+#[test]
+fn a_table_that_was_edited_is_not_overwritten() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1");
+    scratch.json("export --out tables");
+    let edited = scratch.read("tables/outcomes.md") + "My notes.\n";
+    scratch.write("tables/outcomes.md", &edited);
+    let refused = scratch.run("export --out tables");
+    refused.expect(2).says("outcomes.md has changed");
+    assert_eq!(scratch.read("tables/outcomes.md"), edited);
+}
+
+#[test]
+fn an_export_that_died_while_moving_its_files_is_finished_by_the_next() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1");
+    scratch.json("export --out tables");
+    scratch.json("solve 2");
+    scratch.json("export --out new");
+    let rename = |from, to| fs::rename(scratch.path(from), scratch.path(to)).unwrap();
+    rename("new/outcomes.csv", "tables/outcomes.csv");
+    scratch.write("new/made-by-sprouts-export", "");
+    rename("new", "tables/.finished-export");
+
+    scratch.json("solve 3 --db other");
+    scratch.json("export --out tables --db other");
+    assert_eq!(scratch.json("verify tables")[0]["rows"], 3);
+    assert!(!scratch.path("tables/.finished-export").exists());
+}
+
+#[test]
+fn an_export_stops_at_its_time_limit_and_leaves_the_folder_as_it_was() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1");
+    scratch.json("export --out tables --threads 1 --memory 256MiB");
+    let before = scratch.read("tables/manifest.json");
+    scratch.json("solve 9");
+    scratch
+        .run("export --out tables --time-limit 1ns")
+        .expect(3);
+    assert_eq!(scratch.read("tables/manifest.json"), before);
+    assert_eq!(fs::read_dir(scratch.path("tables")).unwrap().count(), 6);
+}
+
+#[test]
+fn a_position_that_looks_like_a_number_stays_text_in_the_csv() {
+    let scratch = Scratch::new();
+    scratch.json("solve --position 22 --position 0.12");
+    scratch.json("export --out tables");
+    let table = scratch.read("tables/outcomes.csv");
+    assert!(
+        table.contains(",22!,") && table.contains(",0.12!,"),
+        "{table}"
+    );
     scratch.run("verify tables").expect(0);
-    assert_eq!(
-        std::fs::read_dir(scratch.path("tables/certificates"))
-            .unwrap()
-            .count(),
-        1
-    );
-    assert_eq!(
-        std::fs::read_dir(scratch.path("tables")).unwrap().count(),
-        7
-    );
-    assert_eq!(scratch.read("tables/README.md"), "mine");
 }
 
 #[test]
@@ -52,7 +129,6 @@ fn an_export_within_a_size_keeps_the_smallest_certificates_and_marks_the_rest() 
     let scratch = Scratch::new();
     scratch.json("solve 1..3,9");
     scratch.json("solve 7 --misere");
-    scratch.json("export --out tables");
     let exported = scratch.json("export --out tables --max-size 1kB").remove(0);
     assert_eq!(
         (&exported["rows"], &exported["left_out"]),
@@ -139,17 +215,17 @@ fn a_folder_that_is_wrong_is_not_merged() {
     scratch.json("export --db first --out tables");
     scratch.json("solve 1");
     let table = scratch.read("tables/outcomes.json");
+    let manifest = scratch.read("tables/manifest.json");
+    let digest = |text: &str| format!("{:x}", Sha256::digest(text));
     for (text, code, cause) in [
         (table.replace("loss", "win"), 2, "disagree about"),
         (table.replace("win", "loss"), 1, "not what the row says"),
-        (table.replace("\"n\": 3", "\"n\": 4"), 2, "normal-004"),
         (table[..40].to_owned(), 2, "outcomes.json"),
     ] {
         scratch.write("tables/outcomes.json", &text);
-        scratch
-            .run("export --out tables --merge")
-            .expect(code)
-            .says(cause);
+        let relisted = manifest.replace(&digest(&table), &digest(&text));
+        scratch.write("tables/manifest.json", relisted);
+        scratch.run("export --out tables").expect(code).says(cause);
         assert_eq!(scratch.read("tables/outcomes.json"), text);
     }
 }

@@ -1,27 +1,33 @@
 //! `sprouts export`: write the verified results as tables and certificates.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
+use sprouts_engine::{ExportOptions, Exported};
 
-use crate::flags::{OutputFlags, PlaceFlags};
+use crate::exit::STOPPED;
+use crate::flags::{OutputFlags, PlaceFlags, ResourceFlags};
 
 #[derive(Args)]
 pub struct Export {
-    /// The folder to write, made when absent
+    /// The folder to write, made when absent. It keeps the rows that it has
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// After the check, keep only the smallest certificates, up to this size in all, such as 20MB
+    /// Leave out the largest new proofs, to keep the certificates within this size, such as 20MB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<ByteSize>,
-    /// Keep the rows of the folder's present export that this database lacks
+    /// Give a row that both have the database's costs
     #[arg(long)]
     merge: bool,
-    /// Merge, but leave a row that both have as it is in the folder, with its first cost
+    /// Leave a row that both have with its first cost, which is the default
     #[arg(long)]
     extend: bool,
+    #[command(flatten)]
+    resources: ResourceFlags,
     #[command(flatten)]
     place: PlaceFlags,
     #[command(flatten)]
@@ -35,39 +41,59 @@ fn parse_size(text: &str) -> Result<ByteSize, &'static str> {
 }
 
 impl Export {
-    pub fn run(&self) -> anyhow::Result<()> {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let options = self.options();
         let engine = self.place.open_idle()?;
-        let bytes = self.max_size.map_or(u64::MAX, |size| size.as_u64());
-        let exported = match (self.extend, self.merge) {
-            (true, _) => engine.export_extending(&self.out, bytes),
-            (false, true) => engine.export_merging(&self.out, bytes),
-            (false, false) => engine.export_within(&self.out, bytes),
-        };
+        let exported = engine.export_with(&self.out, &options);
         // A rejection starts a recheck, whose findings should reach the database.
         while exported.is_err()
             && engine
                 .coordinator()
                 .is_some_and(|coordinator| coordinator.is_rechecking())
         {
-            std::thread::sleep(std::time::Duration::from_millis(50));
+            std::thread::sleep(Duration::from_millis(50));
         }
-        let (exported, out) = (exported?, self.out.display());
-        match self.output.json {
-            true => println!(
-                "{}",
-                json!({ "out": out.to_string(), "rows": exported.rows, "nimbers": exported.nimbers, "left_out": exported.left_out })
-            ),
-            false => println!(
-                "wrote and checked {} rows and {} nimbers in {out}",
-                exported.rows, exported.nimbers
-            ),
+        let exported = exported?;
+        engine.close()?;
+        let Some(exported) = exported else {
+            let out = self.out.display();
+            eprintln!("stopped at the time limit; {out} is as it was");
+            return Ok(STOPPED.into());
+        };
+        self.print(exported);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn options(&self) -> ExportOptions {
+        let (started, limit) = (Instant::now(), self.resources.time_limit);
+        let options = ExportOptions::default()
+            .threads(self.resources.threads())
+            .memory(self.resources.memory())
+            .stop_when(move || limit.is_some_and(|limit| started.elapsed() >= limit))
+            .replace_costs(self.merge && !self.extend);
+        match self.max_size {
+            Some(size) => options.max_size(size.as_u64()),
+            None => options,
         }
-        if exported.left_out > 0 && !self.output.json {
-            println!(
-                "left out {} certificates; left-out.md lists them",
-                exported.left_out
-            );
+    }
+
+    fn print(&self, exported: Exported) {
+        let Exported {
+            rows,
+            left_out,
+            nimbers,
+            ..
+        } = exported;
+        let out = self.out.display().to_string();
+        if self.output.json {
+            let fields =
+                json!({"out": out, "rows": rows, "nimbers": nimbers, "left_out": left_out});
+            return println!("{fields}");
         }
-        Ok(engine.close()?)
+        let checked = rows - left_out;
+        println!("wrote and checked {checked} rows and {nimbers} nimbers in {out}");
+        if left_out > 0 {
+            println!("{left_out} more rows are in the tables without their proofs");
+        }
     }
 }

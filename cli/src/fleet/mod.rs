@@ -39,7 +39,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Coordinator(args) => return coordinator::run(&args),
         Command::Worker(args) => return Ok(sprouts_worker::run(args)),
         Command::Status(args) => status::run(&args),
-        Command::Export(args) => args.run(),
+        Command::Export(args) => return args.run(),
         Command::Target(args) => args.run(),
         Command::Block(args) => args.run(),
         Command::Backup(args) => args.run(),

@@ -14,14 +14,19 @@ pub const NIMBERS: &str = "left-out.spr.zst";
 pub const FILES: [&str; 2] = [NOTE, NIMBERS];
 const LEVEL: i32 = 15;
 
-/// Keeps the smallest certificates that fit in `bytes`. Returns whether any row lacks its own.
+/// Keeps the smallest certificates that fit in `bytes`, and all that the folder had.
+/// Returns whether any row lacks its own.
 pub fn keep_smallest(rows: &mut [Row], bytes: u64, folder: &Path) -> io::Result<bool> {
     let mut by_size: Vec<&mut Row> = rows.iter_mut().filter(|row| !row.is_left_out()).collect();
-    by_size.sort_by_key(|row| row.certificate_bytes);
+    by_size.sort_by_key(|row| (row.target.is_some(), row.certificate_bytes));
     let mut total = 0;
     for row in by_size {
         total += row.certificate_bytes.unwrap_or(0);
-        if let Some(name) = row.certificate.as_ref().filter(|_| total > bytes) {
+        if let Some(name) = row
+            .certificate
+            .as_ref()
+            .filter(|_| total > bytes && row.target.is_some())
+        {
             fs::remove_file(folder.join(name))?;
             row.certificate_included = Some(false);
         }

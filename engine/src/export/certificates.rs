@@ -10,6 +10,7 @@ use std::path::Path;
 
 use sprouts_proto::{Bytes, FragmentId, TargetId};
 use sprouts_search::CERTIFICATE_END;
+use sprouts_verify::Options;
 use tempfile::TempDir;
 
 use super::tables::Row;
@@ -52,17 +53,19 @@ pub fn stored_text(engine: &Engine, id: u64) -> io::Result<Bytes> {
 pub struct Certificates<'a> {
     engine: &'a Engine,
     staging: &'a Path,
+    options: &'a Options,
     /// The frame of each fragment so far, in a file named by its id, and its number of facts.
     frames: TempDir,
     facts: HashMap<u64, u64>,
 }
 
 impl<'a> Certificates<'a> {
-    pub fn new(engine: &'a Engine, staging: &'a Path) -> io::Result<Self> {
+    pub fn new(engine: &'a Engine, staging: &'a Path, options: &'a Options) -> io::Result<Self> {
         let frames = tempfile::tempdir_in(staging)?;
         Ok(Self {
             engine,
             staging,
+            options,
             frames,
             facts: HashMap::new(),
         })
@@ -95,6 +98,9 @@ impl<'a> Certificates<'a> {
     fn prepare(&mut self, id: u64) -> io::Result<u64> {
         if let Some(&facts) = self.facts.get(&id) {
             return Ok(facts);
+        }
+        if self.options.is_stopped() {
+            return Err(io::ErrorKind::TimedOut.into());
         }
         let text = zstd::decode_all(&stored_text(self.engine, id)?[..])?;
         fs::write(

@@ -5,8 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::abridge::{NIMBERS, NOTE};
+use super::destination::Destination;
+use super::refuse;
 use super::tables::{Row, TableFormat};
-use crate::Error;
 
 /// What a folder's export holds.
 #[derive(Default)]
@@ -22,17 +23,18 @@ pub struct Earlier {
 
 impl Earlier {
     /// A folder with no export holds nothing.
-    pub fn read(folder: &Path) -> io::Result<Self> {
-        let path = folder.join(TableFormat::Json.file_name());
-        let table = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            table => table?,
-        };
+    pub fn read(folder: &Destination, wins_ties: bool) -> io::Result<Self> {
+        if !folder.has_export() {
+            return Ok(Self::default());
+        }
+        let path = folder.path(TableFormat::Json.file_name());
+        let table = fs::read_to_string(&path)
+            .map_err(|why| refuse(format!("{}: {why}", path.display())))?;
         let rows = Row::read_all(table.trim_start_matches('\u{feff}'))
             .map_err(|why| refuse(format!("{}: {why}", path.display())))?;
-        let note = fs::read_to_string(folder.join(NOTE)).unwrap_or_default();
+        let note = fs::read_to_string(folder.path(NOTE)).unwrap_or_default();
         let verdicts = note.lines().filter(|line| line.starts_with("verified: "));
-        let nimbers = match fs::File::open(folder.join(NIMBERS)) {
+        let nimbers = match fs::File::open(folder.path(NIMBERS)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
             file => file
                 .and_then(zstd::Decoder::new)
@@ -42,16 +44,8 @@ impl Earlier {
             rows,
             nimbers: nimbers.map_err(|error| refuse(format!("{NIMBERS}: {error}")))?,
             verdicts: verdicts.map(String::from).collect(),
-            wins_ties: false,
+            wins_ties,
         })
-    }
-
-    /// Keeps each row unless the database has one that says more.
-    pub fn winning_ties(self) -> Self {
-        Self {
-            wins_ties: true,
-            ..self
-        }
     }
 
     /// Adds the rows that `rows` do not replace, and copies their certificates to `staging`.
@@ -71,6 +65,7 @@ impl Earlier {
                     )));
                 }
                 Ok(at) if rows[at].nimber > old.nimber => {}
+                Ok(at) if rows[at].nimber == old.nimber && old.is_left_out() => {}
                 Ok(at) if rows[at].nimber == old.nimber && !self.wins_ties => {}
                 Ok(at) => rows[at] = old,
                 Err(at) => rows.insert(at, old),
@@ -92,8 +87,4 @@ impl Earlier {
         }
         Ok(verdicts)
     }
-}
-
-fn refuse(why: String) -> io::Error {
-    io::Error::other(Error::Invalid(format!("nothing was merged: {why}")))
 }

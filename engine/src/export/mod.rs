@@ -5,30 +5,36 @@
 
 mod abridge;
 mod certificates;
+mod destination;
 mod earlier;
 mod nimbers;
+mod options;
 mod tables;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use sha2::{Digest, Sha256};
 use sprouts_game::Rules;
 use sprouts_proto::Nothing;
 use sprouts_verify::{FolderReport, Options, check_folder};
 
 use self::certificates::Certificates;
+use self::destination::{Destination, MANIFEST, digest};
 use self::earlier::Earlier;
+pub use self::options::ExportOptions;
 pub use self::tables::TableFormat;
 use self::tables::{Row, verified_rows};
-use crate::status::hex;
 use crate::{Engine, Error, Result, Status};
 
-const MANIFEST: &str = "manifest.json";
-const STAGING_PREFIX: &str = ".partial-export-";
+const TABLES: [&str; 4] = [
+    "outcomes.csv",
+    "outcomes.json",
+    "outcomes.md",
+    nimbers::FILE,
+];
 
 /// What an export wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,33 +49,21 @@ pub struct Exported {
 }
 
 impl Engine {
-    /// Writes every verified target's row and certificate, and checks all that it wrote.
+    /// Adds every verified target's row and proof to a folder, and checks all that it then holds.
     /// If that check fails, nothing is written and the coordinator looks for the cause.
     pub fn export(&self, folder: &Path) -> Result<Exported> {
-        self.export_within(folder, u64::MAX)
-    }
-
-    /// As [`export`](Self::export), but once all is checked keeps only the smallest certificates,
-    /// of at most `bytes` in all. The other rows are marked, and listed in `left-out.md`.
-    pub fn export_within(&self, folder: &Path, bytes: u64) -> Result<Exported> {
-        self.write_folder(folder, bytes, Earlier::default())
+        self.write_folder(folder, &ExportOptions::default())
             .map_err(|error| cannot_write(folder, error))
     }
 
-    /// As [`export_within`](Self::export_within), but keeps the rows of the folder's present export
-    /// that this database lacks. Those that have their certificates are checked again.
-    pub fn export_merging(&self, folder: &Path, bytes: u64) -> Result<Exported> {
-        Earlier::read(folder)
-            .and_then(|earlier| self.write_folder(folder, bytes, earlier))
-            .map_err(|error| cannot_write(folder, error))
-    }
-
-    /// As [`export_merging`](Self::export_merging), but a row that both have stays as the folder has
-    /// it, unless this database adds a nimber. So a start that was proved again keeps its first cost.
-    pub fn export_extending(&self, folder: &Path, bytes: u64) -> Result<Exported> {
-        Earlier::read(folder)
-            .and_then(|earlier| self.write_folder(folder, bytes, earlier.winning_ties()))
-            .map_err(|error| cannot_write(folder, error))
+    /// As [`export`](Self::export), with settings. `None` means that it was stopped, and that the
+    /// folder is as it was.
+    pub fn export_with(&self, folder: &Path, options: &ExportOptions) -> Result<Option<Exported>> {
+        match self.write_folder(folder, options) {
+            Ok(exported) => Ok(Some(exported)),
+            Err(_) if options.check.is_stopped() => Ok(None),
+            Err(error) => Err(cannot_write(folder, error)),
+        }
     }
 
     /// One of an export's tables, without the columns about certificates filled in.
@@ -92,32 +86,36 @@ impl Engine {
     }
 
     /// The engine's own errors travel inside the I/O error.
-    fn write_folder(
-        &self,
-        folder: &Path,
-        bytes: u64,
-        mut earlier: Earlier,
-    ) -> io::Result<Exported> {
+    fn write_folder(&self, folder: &Path, options: &ExportOptions) -> io::Result<Exported> {
+        let destination = Destination::open(folder)?;
+        for name in TABLES {
+            destination.require_ours(name)?;
+        }
+        let mut earlier = Earlier::read(&destination, !options.replaces_costs)?;
         let status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
         let mut rows = verified_rows(&status);
-        let staging = stage(folder)?;
-        let staging = staging.path();
+        let staged = destination.stage()?;
+        let staging = staged.path();
         fs::create_dir(staging.join(certificates::FOLDER))?;
         let mut verdicts = earlier.add_to(&mut rows, folder, staging)?;
-        let mut certificates = Certificates::new(self, staging)?;
+        let mut certificates = Certificates::new(self, staging, &options.check)?;
         rows.iter_mut().try_for_each(|row| certificates.add(row))?;
+        drop(certificates);
         let has_gaps = !verdicts.is_empty();
         let mut nimbers = self.write_tables(staging, &rows, &status)?;
-        let whole = self.check(staging, has_gaps).map_err(io::Error::other)?;
-        if abridge::keep_smallest(&mut rows, bytes, staging)? {
+        let whole = self
+            .check(staging, options.check.clone().allow_missing(has_gaps))
+            .map_err(io::Error::other)?;
+        if abridge::keep_smallest(&mut rows, options.max_size.unwrap_or(u64::MAX), staging)? {
             verdicts.splice(..0, whole.text().lines().take(1).map(String::from));
             abridge::write_note(&rows, &verdicts, staging)?;
             let all = fs::read_to_string(staging.join(nimbers::FILE))?;
             abridge::write_nimbers(&[&all, &earlier.nimbers], staging)?;
             nimbers = self.write_tables(staging, &rows, &status)?;
-            self.check(staging, true).map_err(io::Error::other)?;
+            self.check(staging, options.check.clone().allow_missing(true))
+                .map_err(io::Error::other)?;
         }
-        publish(staging, folder)?;
+        destination.publish(staged)?;
         Ok(Exported {
             rows: rows.len(),
             left_out: rows.iter().filter(|row| row.is_left_out()).count(),
@@ -135,8 +133,7 @@ impl Engine {
         Ok(nimbers)
     }
 
-    fn check(&self, staging: &Path, allow_missing: bool) -> Result<FolderReport> {
-        let options = Options::default().allow_missing(allow_missing);
+    fn check(&self, staging: &Path, options: Options) -> Result<FolderReport> {
         match check_folder(staging, &options) {
             Ok(report) => Ok(report),
             Err(error) if error.is_rejection() => {
@@ -158,35 +155,20 @@ fn cannot_write(folder: &Path, error: io::Error) -> Error {
     })
 }
 
-/// Makes the staging folder, and deletes any that a killed export left a day or more ago.
-fn stage(folder: &Path) -> io::Result<tempfile::TempDir> {
-    fs::create_dir_all(folder)?;
-    for entry in fs::read_dir(folder)?.flatten() {
-        let age = entry.metadata()?.modified()?.elapsed().unwrap_or_default();
-        if entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(STAGING_PREFIX)
-            && age.as_secs() > 24 * 3600
-        {
-            fs::remove_dir_all(entry.path())?;
-        }
-    }
-    tempfile::Builder::new()
-        .prefix(STAGING_PREFIX)
-        .tempdir_in(folder)
+fn refuse(why: String) -> io::Error {
+    io::Error::other(Error::Invalid(format!("nothing was exported: {why}")))
 }
 
 fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String> {
     let mut files: BTreeMap<_, _> = rows
         .iter()
+        .filter(|row| !row.is_left_out())
         .filter_map(|row| row.certificate.clone().zip(row.sha256.clone()))
         .collect();
-    let tables = ["outcomes.csv", "outcomes.json", "outcomes.md"];
     let extras = abridge::FILES
         .into_iter()
         .filter(|name| staging.join(name).exists());
-    for name in tables.into_iter().chain([nimbers::FILE]).chain(extras) {
+    for name in TABLES.into_iter().chain(extras) {
         files.insert(name.into(), digest(&staging.join(name))?);
     }
     let carried = || rows.iter().filter(|row| row.target.is_none());
@@ -202,47 +184,4 @@ fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String>
         "files": files,
     });
     Ok(format!("{manifest:#}\n"))
-}
-
-fn digest(path: &Path) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(hex(&hasher.finalize()))
-}
-
-/// The files that a folder's manifest lists. A folder without one has none.
-fn listed_files(folder: &Path) -> Vec<String> {
-    let manifest: Option<serde_json::Value> = fs::read(folder.join(MANIFEST))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let files = manifest
-        .as_ref()
-        .and_then(|manifest| manifest["files"].as_object());
-    files
-        .into_iter()
-        .flat_map(|files| files.keys().cloned())
-        .collect()
-}
-
-/// Moves the files into place, and deletes those of an earlier export that are left over.
-fn publish(staging: &Path, folder: &Path) -> io::Result<()> {
-    let (old, mut new) = (listed_files(folder), listed_files(staging));
-    new.retain(|name| staging.join(name).exists());
-    fs::create_dir_all(folder.join(certificates::FOLDER))?;
-    for name in new.iter().map(String::as_str).chain([MANIFEST]) {
-        File::open(staging.join(name))?.sync_all()?;
-        fs::rename(staging.join(name), folder.join(name))?;
-    }
-    // The old manifest may name any path, so only what an export can have written is deleted.
-    let present = fs::read_dir(folder.join(certificates::FOLDER))?.flatten();
-    let names = present.map(|entry| {
-        let name = entry.file_name();
-        format!("{}/{}", certificates::FOLDER, name.to_string_lossy())
-    });
-    for name in names.chain(abridge::FILES.map(String::from)) {
-        if old.contains(&name) && !new.contains(&name) && folder.join(&name).exists() {
-            fs::remove_file(folder.join(name))?;
-        }
-    }
-    File::open(folder)?.sync_all()
 }

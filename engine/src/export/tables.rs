@@ -43,7 +43,7 @@ pub enum TableFormat {
 }
 
 /// One verified result. Its fields are in the order of `COLUMNS`.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Row {
     /// A row of an earlier export has none.
     #[serde(skip)]
@@ -215,8 +215,23 @@ fn csv(rows: &[Row]) -> Written {
         .has_headers(false)
         .from_writer(Vec::new());
     writer.write_record(COLUMNS)?;
-    rows.iter().try_for_each(|row| writer.serialize(row))?;
+    for row in rows {
+        let position = row.position.as_deref().map(spreadsheet_text);
+        writer.serialize(Row {
+            position,
+            ..row.clone()
+        })?;
+    }
     Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+/// A spreadsheet would take `22` for a number and `1.2.2` for a date. The older spelling's final `!`
+/// makes such a cell text, and leaves it the same position for any program that reads it.
+fn spreadsheet_text(position: &str) -> String {
+    match position.chars().all(|c| c.is_ascii_digit() || c == '.') {
+        true => format!("{position}!"),
+        false => position.into(),
+    }
 }
 
 fn markdown(rows: &[Row]) -> Written {

@@ -16,18 +16,48 @@ use crate::error::{Error, Result};
 use crate::proof::fragment::FragmentChecker;
 
 const MAX_THREADS: usize = 1024;
+/// What a thread needs for a large fragment.
+const BYTES_PER_THREAD: usize = 128 << 20;
 const STACK_BYTES: usize = 16 << 20;
 
 /// How to run a check.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     threads: usize,
+    memory: Option<usize>,
+    stop: Option<Stop>,
     pub(crate) allow_missing: bool,
     pub(crate) share: Arc<Share>,
     pub(crate) progress: Option<fn(Totals)>,
 }
 
+#[derive(Clone)]
+struct Stop(Arc<dyn Fn() -> bool + Send + Sync>);
+
+impl std::fmt::Debug for Stop {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("Stop")
+    }
+}
+
 impl Options {
+    /// The most memory to use, in bytes.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Gives up, with no verdict, once this says so.
+    pub fn stop_when(mut self, is_stopped: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.stop = Some(Stop(Arc::new(is_stopped)));
+        self
+    }
+
+    /// Whether the caller has asked for a stop.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.0())
+    }
+
     /// How many threads check fragments. The default, 0, is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -45,7 +75,11 @@ impl Options {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         NonZero::new(self.threads)
             .map_or_else(cores, NonZero::get)
-            .min(MAX_THREADS)
+            .min(
+                self.memory
+                    .map_or(MAX_THREADS, |bytes| bytes / BYTES_PER_THREAD),
+            )
+            .clamp(1, MAX_THREADS)
     }
 }
 
@@ -95,7 +129,7 @@ pub fn with_pool<T>(
         for queue in std::iter::repeat_n(queue, options.thread_count()) {
             let thread = thread::Builder::new().stack_size(STACK_BYTES);
             thread
-                .spawn_scoped(scope, move || work(&queue, verdicts))
+                .spawn_scoped(scope, move || work(&queue, verdicts, options))
                 .map_err(Error::undecided)?;
         }
         let seen = (expect_repeats || !options.share.is_everything()).then(HashSet::new);
@@ -162,10 +196,10 @@ impl Pool<'_> {
     }
 }
 
-fn work(queue: &Mutex<Receiver<Job>>, verdicts: &Verdicts) {
+fn work(queue: &Mutex<Receiver<Job>>, verdicts: &Verdicts, options: &Options) {
     let mut checkers = HashMap::new();
     while let Some(job) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-        match check(&job, &mut checkers, verdicts) {
+        match check(&job, &mut checkers, verdicts, options) {
             Ok(children) => _ = verdicts.children.fetch_add(children, Relaxed),
             Err(error) if job.name.is_empty() => _ = verdicts.failure.set(error),
             Err(error) => _ = verdicts.failure.set(error.at(&job.name)),
@@ -177,14 +211,16 @@ fn check(
     job: &Job,
     checkers: &mut HashMap<String, FragmentChecker>,
     verdicts: &Verdicts,
+    options: &Options,
 ) -> Result<u64> {
     let checker = match checkers.entry(job.rules.clone()) {
         Entry::Occupied(entry) => entry.into_mut(),
         Entry::Vacant(entry) => entry.insert(FragmentChecker::new(&job.rules)?),
     };
-    let mut stop_after_failure = |_| match verdicts.failure.get() {
-        Some(_) => ControlFlow::Break(()),
-        None => ControlFlow::Continue(()),
+    let mut stop_after_failure = |_| match verdicts.failure.get().is_some() || options.is_stopped()
+    {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
     };
     checker.walk(&job.text, job.first_line, &mut stop_after_failure, |_| {})
 }

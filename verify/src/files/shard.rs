@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Mutex;
@@ -107,9 +108,18 @@ impl Share {
         };
         let digests = digests.lock().map_err(Error::undecided)?.join("\n");
         let path = shard.receipt(folder);
-        let partial = path.with_extension("partial");
-        fs::write(&partial, format!("{RECEIPT_HEADER}\n{digests}\n"))
-            .and_then(|()| fs::rename(&partial, &path))
-            .map_err(|error| Error::undecided(error).at(path.display()))
+        if path.exists()
+            && !fs::read_to_string(&path).is_ok_and(|old| old.starts_with(RECEIPT_HEADER))
+        {
+            return Err(
+                Error::undecided("it is not a receipt, and was left alone").at(path.display())
+            );
+        }
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            write!(file, "{RECEIPT_HEADER}\n{digests}\n")?;
+            file.persist(&path).map(drop).map_err(|error| error.error)
+        };
+        write().map_err(|error| Error::undecided(error).at(path.display()))
     }
 }

@@ -28,6 +28,10 @@ impl Row {
     ) -> Result<Self> {
         let mut row = BTreeMap::new();
         for (column, cell) in columns.into_iter().zip(cells) {
+            let cell = match cell.strip_suffix('!') {
+                Some(position) if column == "position" && !position.is_empty() => position.into(),
+                _ => cell,
+            };
             require!(
                 row.insert(column.into(), cell).is_none(),
                 "two columns are called {}",

@@ -1,0 +1,44 @@
+//! How an export is made.
+
+use sprouts_verify::Options;
+
+/// The settings of [`Engine::export_with`](crate::Engine::export_with).
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    pub(super) check: Options,
+    pub(super) max_size: Option<u64>,
+    pub(super) replaces_costs: bool,
+}
+
+impl ExportOptions {
+    /// How many threads check proofs. The default, 0, is one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.check = self.check.threads(threads);
+        self
+    }
+
+    /// The most memory to use, in bytes. By default there is no limit.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.check = self.check.memory(bytes);
+        self
+    }
+
+    /// Gives up, with the folder as it was, once this says so. It is asked often, by every thread.
+    pub fn stop_when(mut self, is_stopped: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.check = self.check.stop_when(is_stopped);
+        self
+    }
+
+    /// Leaves out the largest new proofs, and marks their rows, to keep the certificates within
+    /// this many bytes. A proof that the folder has already is never taken out.
+    pub fn max_size(mut self, bytes: u64) -> Self {
+        self.max_size = Some(bytes);
+        self
+    }
+
+    /// Whether a row that both have gets the database's costs. By default it keeps the folder's.
+    pub fn replace_costs(mut self, replaces_costs: bool) -> Self {
+        self.replaces_costs = replaces_costs;
+        self
+    }
+}
