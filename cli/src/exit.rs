@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use sprouts_coordinator::StoreError;
+
 /// A check failed, or something broke.
 pub const FAILED: u8 = 1;
 /// Bad usage or input.
@@ -35,6 +37,10 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
             || matches!(
                 cause.downcast_ref(),
                 Some(sprouts_engine::Error::Invalid(_))
+            )
+            || matches!(
+                cause.downcast_ref(),
+                Some(StoreError::Missing(_) | StoreError::Misused(_))
             )
     });
     ExitCode::from(if bad_input { BAD_INPUT } else { FAILED })

@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PathBufValueParser};
+use sprouts_coordinator::Folder;
 use sprouts_engine::{Builder, Engine, Remote, Rules, Variant};
-use sprouts_proto::Token;
-use sprouts_worker::flags::{AddressFlags, parse_memory, parse_threads, read_model};
+use sprouts_proto::{Role, Token, data_folder};
+use sprouts_worker::flags::{
+    AddressFlags, Setting, Sourced, default_memory, parse_memory, parse_threads, read_model,
+};
 
 use crate::exit::bad_input;
 
@@ -61,7 +64,7 @@ pub struct ResourceFlags {
     /// Threads that search [default: one for each core]
     #[arg(long, value_name = "N", env = "SPROUTS_THREADS", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
-    /// The most memory to use [default: 4GiB]
+    /// The most memory to use [default: 4GiB, or three quarters of the machine's or the cgroup's]
     #[arg(long, value_name = "SIZE", env = "SPROUTS_MEMORY", value_parser = parse_memory)]
     pub memory: Option<ByteSize>,
     /// Stop after this long, such as 10m, keeping the progress
@@ -78,28 +81,24 @@ impl ResourceFlags {
 
     /// The memory limit in bytes.
     pub fn memory(&self) -> usize {
-        self.memory.unwrap_or(ByteSize::gib(4)).as_u64() as usize
+        self.memory
+            .map_or_else(default_memory, |size| size.as_u64() as usize)
     }
 }
 
 /// Where results are kept.
 #[derive(Args, Clone, Debug)]
 pub struct DatabaseFlags {
-    /// The database's folder, made when absent [default: sprouts/db in your data folder]
-    #[arg(long, value_name = "DIR", env = "SPROUTS_DB")]
-    pub db: Option<PathBuf>,
+    /// The database's folder [default: sprouts/db in your data folder]
+    #[arg(long, value_name = "DIR", env = "SPROUTS_DB", value_parser = Sourced(PathBufValueParser::new()))]
+    db: Option<Setting<PathBuf>>,
 }
 
 impl DatabaseFlags {
     /// The folder that the flag names, or the default one.
     pub fn path(&self) -> anyhow::Result<PathBuf> {
-        let named = || {
-            std::env::var_os("XDG_DATA_HOME")
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute())
-        };
-        let data = || named().or_else(|| Some(std::env::home_dir()?.join(".local/share")));
-        let path = self.db.clone().or_else(|| Some(data()?.join("sprouts/db")));
+        let named = self.db.clone().map(|db| db.value);
+        let path = named.or_else(|| Some(data_folder()?.join("db")));
         path.ok_or_else(|| {
             bad_input("there is no home folder to keep results in; name a folder with --db")
         })
@@ -142,22 +141,20 @@ pub struct PlaceFlags {
     database: DatabaseFlags,
     #[command(flatten)]
     address: AddressFlags,
-    /// A file that holds the operator token [default: the variable SPROUTS_OPERATOR_TOKEN]
+    /// A file that holds the operator token [default: the variable SPROUTS_OPERATOR_TOKEN, or on loopback your own]
     #[arg(long, value_name = "FILE", env = "SPROUTS_OPERATOR_TOKEN_FILE")]
     operator_token_file: Option<PathBuf>,
 }
 
 impl PlaceFlags {
-    /// The coordinator, if one is named.
+    /// The coordinator, if one is named. The flag `--db` beats a variable that names one.
     pub fn remote(&self) -> anyhow::Result<Option<Engine>> {
-        let Some(mut dial) = self.address.dial(None) else {
+        let wanted = self.address.is_typed() || !Setting::is_typed(&self.database.db);
+        let Some(mut dial) = self.address.dial(None).filter(|_| wanted) else {
             return Ok(None);
         };
-        dial.token = Token::find(
-            self.operator_token_file.as_deref(),
-            "SPROUTS_OPERATOR_TOKEN",
-        )
-        .map_err(bad_input)?;
+        dial.token =
+            Token::given(Role::Operator, self.operator_token_file.as_deref()).map_err(bad_input)?;
         Ok(Some(Remote(dial).connect()?))
     }
 
@@ -169,8 +166,26 @@ impl PlaceFlags {
         }
     }
 
-    /// The coordinator, or else an engine on the database that searches nothing.
+    /// The coordinator, or else an engine that searches nothing, on a database that exists.
     pub fn open_idle(&self) -> anyhow::Result<Engine> {
-        self.open(Engine::builder().threads(0).memory(256 << 20))
+        self.open(idle().existing())
     }
+
+    /// As [`open_idle`](Self::open_idle), but it writes nothing, and so works on a full disk.
+    pub fn open_to_read(&self) -> anyhow::Result<Engine> {
+        if let Some(engine) = self.remote()? {
+            return Ok(engine);
+        }
+        // The files of a running coordinator say nothing of its workers.
+        let path = self.database.path()?;
+        Folder::check_unused(&path)?;
+        Ok(idle().database(path).read_only().open()?)
+    }
+}
+
+/// The settings of an engine that searches nothing.
+pub(crate) fn idle() -> Builder {
+    Engine::builder()
+        .threads(0)
+        .memory(default_memory().min(256 << 20))
 }

@@ -6,6 +6,8 @@ pub mod exit;
 pub mod flags;
 mod fleet;
 mod measure;
+mod output;
+mod quantity;
 mod solving;
 mod spots;
 
@@ -40,6 +42,9 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
+    // Each worker holds a socket and each table a file, and the usual soft limit is 1,024. Where it
+    // cannot be raised, the error on reaching it says enough.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
     let result = match Arguments::parse().command {
         Command::Analysis(command) => analysis::run(command),
         Command::Drawing(command) => drawing::run(command),

@@ -15,4 +15,4 @@ pub use config::{Config, Referee, Tuning};
 pub use driver::{Peer, Storage};
 pub use handle::{Handle, Running};
 pub use machine::{Error, Machine, Output, Receipt, SessionId, frontier};
-pub use sprouts_store::{Error as StoreError, Folder, restore};
+pub use sprouts_store::{Backup, Error as StoreError, Folder};

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use sprouts_coordinator::{Config, Folder, Running, Storage, Tuning};
 use sprouts_proto::dial::{Address, Dial};
 use sprouts_proto::{Model, Token};
 use sprouts_search::Guide;
-use sprouts_worker::flags::{MAX_THREADS, OVERHEAD_BYTES};
+use sprouts_worker::flags::{MAX_THREADS, OVERHEAD_BYTES, default_memory};
 use sprouts_worker::{Checker, Options};
 
 use crate::client::{Client, Connection};
@@ -21,10 +21,19 @@ use crate::{Engine, Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
     database: Option<PathBuf>,
+    opening: Opening,
     threads: Option<usize>,
     memory: Option<usize>,
     model: Option<Vec<u8>>,
     lease_timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Opening {
+    #[default]
+    Create,
+    Existing,
+    ReadOnly,
 }
 
 impl Builder {
@@ -32,6 +41,23 @@ impl Builder {
     pub fn database(self, folder: impl Into<PathBuf>) -> Self {
         Self {
             database: Some(folder.into()),
+            ..self
+        }
+    }
+
+    /// Makes no database: one that is absent is an error.
+    pub fn existing(self) -> Self {
+        Self {
+            opening: Opening::Existing,
+            ..self
+        }
+    }
+
+    /// Reads the database as it is when it is opened, even if another process is using it or its
+    /// disk is full. No file is made or changed, so whatever this engine finds is not kept.
+    pub fn read_only(self) -> Self {
+        Self {
+            opening: Opening::ReadOnly,
             ..self
         }
     }
@@ -45,7 +71,8 @@ impl Builder {
         }
     }
 
-    /// The most memory to use, in bytes. By default it is 4 GiB.
+    /// The most memory to use, in bytes. By default it is 4 GiB, or three quarters of what the
+    /// machine or the process's cgroup allows, if that is less.
     pub fn memory(self, bytes: usize) -> Self {
         Self {
             memory: Some(bytes),
@@ -79,7 +106,7 @@ impl Builder {
         let threads = self.threads.unwrap_or_else(cores).min(MAX_THREADS);
         let memory = self
             .memory
-            .unwrap_or(4 << 30)
+            .unwrap_or_else(default_memory)
             .saturating_sub(OVERHEAD_BYTES)
             .max(8 << 20);
         let database_memory = if threads == 0 {
@@ -88,7 +115,7 @@ impl Builder {
             memory / 16
         };
         let storage = match &self.database {
-            Some(path) => Storage::Folder(Folder::lock(path)?, database_memory),
+            Some(path) => self.opening.storage(path, database_memory)?,
             None => Storage::Memory,
         };
         let seed = RandomState::new().hash_one(std::process::id());
@@ -111,6 +138,20 @@ impl Builder {
         };
         let local = Local::start(Running::start(config, storage)?, worker)?;
         Ok(Engine::new(Client::Local(local)))
+    }
+}
+
+impl Opening {
+    fn storage(self, path: &Path, memory: usize) -> Result<Storage> {
+        match self {
+            Self::Create => {}
+            Self::Existing => Folder::check_exists(path)?,
+            Self::ReadOnly => {
+                let disk = Folder::read(path, memory)?;
+                return Ok(Storage::Custom(Arc::new(move || Ok(disk.clone()))));
+            }
+        }
+        Ok(Storage::Folder(Folder::lock(path)?, memory))
     }
 }
 
@@ -138,7 +179,7 @@ impl Remote {
         })
     }
 
-    /// Shows the operator token.
+    /// Shows this operator token. By default a coordinator on loopback is shown the user's own.
     pub fn token(self, token: &str) -> Result<Self> {
         let token = Token::new(token).map_err(|error| Error::Invalid(error.to_string()))?;
         Ok(Self(Dial {

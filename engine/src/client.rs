@@ -1,5 +1,7 @@
 //! The operator's calls, made in the same way on a coordinator here or elsewhere.
 
+use std::time::Duration;
+
 use parking_lot::Mutex;
 use sprouts_proto::control_client::ControlClient;
 use sprouts_proto::control_server::Control;
@@ -12,6 +14,9 @@ use crate::{Error, Result};
 
 /// A status lists every target, so it can be larger than any other message.
 const MAX_ANSWER_BYTES: usize = 256 << 20;
+/// Pings find a coordinator that has gone. These end the wait for one that is there, but stuck.
+const ANSWER_TIME: Duration = Duration::from_secs(5 * 60);
+const BACKUP_TIME: Duration = Duration::from_secs(12 * 3600);
 
 #[allow(
     clippy::large_enum_variant,
@@ -23,7 +28,7 @@ pub enum Client {
 }
 
 macro_rules! calls {
-    ($($name:ident($request:ty) -> $answer:ty;)*) => {
+    ($($name:ident($request:ty) -> $answer:ty, $time:expr;)*) => {
         impl Client {$(
             pub fn $name(&self, request: $request) -> Result<$answer> {
                 match self {
@@ -31,7 +36,7 @@ macro_rules! calls {
                         let answer = pollster::block_on(local.handle.$name(tonic::Request::new(request)));
                         answer.map(tonic::Response::into_inner).map_err(|status| Error::of_status(&status, false))
                     }
-                    Self::Remote(connection) => connection.call(|mut client| async move { client.$name(request).await }),
+                    Self::Remote(connection) => connection.call($time, |mut client| async move { client.$name(request).await }),
                 }
             }
         )*}
@@ -39,17 +44,17 @@ macro_rules! calls {
 }
 
 calls! {
-    get_status(Nothing) -> Status;
-    solve(SolveRequest) -> Targets;
-    cancel(CancelRequest) -> Targets;
-    block(BlockRequest) -> Nothing;
-    backup(BackupRequest) -> Nothing;
-    import(ImportRequest) -> Imported;
-    get_facts(Fetch) -> Page;
-    get_proof(TargetId) -> Proof;
-    get_fragment(FragmentId) -> Fragment;
-    recheck(Nothing) -> Nothing;
-    explore(ExploreRequest) -> ProofNode;
+    get_status(Nothing) -> Status, ANSWER_TIME;
+    solve(SolveRequest) -> Targets, ANSWER_TIME;
+    cancel(CancelRequest) -> Targets, ANSWER_TIME;
+    block(BlockRequest) -> Nothing, ANSWER_TIME;
+    backup(BackupRequest) -> Nothing, BACKUP_TIME;
+    import(ImportRequest) -> Imported, ANSWER_TIME;
+    get_facts(Fetch) -> Page, ANSWER_TIME;
+    get_proof(TargetId) -> Proof, ANSWER_TIME;
+    get_fragment(FragmentId) -> Fragment, ANSWER_TIME;
+    recheck(Nothing) -> Nothing, ANSWER_TIME;
+    explore(ExploreRequest) -> ProofNode, ANSWER_TIME;
 }
 
 pub struct Connection {
@@ -82,18 +87,24 @@ impl Connection {
         }
         let dial = self.dial.clone();
         let connection = self
-            .run(async move { dial.connect().await })?
+            .run(async move { dial.connect(Role::Operator).await })?
             .map_err(Error::of_dial)?;
         let client = ControlClient::new(connection).max_decoding_message_size(MAX_ANSWER_BYTES);
         Ok(self.client.lock().insert(client).clone())
     }
 
-    fn call<T, F>(&self, call: impl FnOnce(ControlClient<dial::Connection>) -> F) -> Result<T>
+    fn call<T, F>(
+        &self,
+        time: Duration,
+        call: impl FnOnce(ControlClient<dial::Connection>) -> F,
+    ) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = tonic::Result<tonic::Response<T>>> + Send + 'static,
     {
-        self.run(call(self.client()?))?
+        let answer = call(self.client()?);
+        self.run(async move { tokio::time::timeout(time, answer).await })?
+            .unwrap_or_else(|_| Err(tonic::Status::unavailable("it took too long")))
             .map(tonic::Response::into_inner)
             .map_err(|status| {
                 self.client.lock().take();

@@ -30,7 +30,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
-        Self::Database(error.to_string())
+        match error {
+            StoreError::Missing(_) | StoreError::Misused(_) => Self::Invalid(error.to_string()),
+            _ => Self::Database(error.to_string()),
+        }
     }
 }
 

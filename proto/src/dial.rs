@@ -1,17 +1,20 @@
 //! Reaching a coordinator: its address, a token, and TLS.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity, Uri};
 
-use crate::Token;
+use crate::{Role, Token, neighbour, pem};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// For looking up the host, connecting, and the TLS handshake together. A channel that connects
+/// again by itself has this long for each.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A silent peer is pinged after this long, and given up after as long again.
 pub const KEEPALIVE: Duration = Duration::from_secs(10);
 
@@ -32,7 +35,7 @@ pub enum Address {
 pub struct Dial {
     /// Where it is.
     pub address: Address,
-    /// The token to show.
+    /// The token to show. With none, this user's coordinator on loopback is shown their own.
     pub token: Option<Token>,
     /// A PEM file of the authority that signed the coordinator's certificate.
     pub authority: Option<PathBuf>,
@@ -52,19 +55,26 @@ pub enum DialError {
 }
 
 impl Dial {
-    /// Connects.
-    pub async fn connect(&self) -> Result<Connection, DialError> {
+    /// Connects, to act in a role.
+    pub async fn connect(&self, role: Role) -> Result<Connection, DialError> {
+        let tls = self.authority.as_deref().map(|file| self.tls(file));
+        let tls = tls.transpose().map_err(DialError::Settings)?;
         let url = self.url()?;
-        let channel = self.endpoint(&url)?.connect().await.map_err(|error| {
-            DialError::Unreachable(format!(
-                "cannot reach a coordinator at {url}: {}",
-                root_cause(&error)
-            ))
-        })?;
-        let header = self
-            .token
-            .as_ref()
-            .and_then(|token| token.header().parse().ok());
+        let endpoint = self.endpoint(&url, tls)?;
+        let unreachable =
+            |why| DialError::Unreachable(format!("cannot reach a coordinator at {url}: {why}"));
+        let channel = tokio::time::timeout(CONNECT_TIMEOUT, endpoint.connect())
+            .await
+            .map_err(|_| unreachable(format!("no answer in {CONNECT_TIMEOUT:?}")))?
+            .map_err(|error| unreachable(root_cause(&error)))?;
+        // A user's first coordinator makes the token before it listens, so it is there by now.
+        let token = match &self.token {
+            None if is_ours(endpoint.uri()) => {
+                Token::own(role).map_err(|error| DialError::Settings(error.to_string()))?
+            }
+            given => given.clone(),
+        };
+        let header = token.and_then(|token| token.header().parse().ok());
         Ok(InterceptedService::new(channel, Bearer(header)))
     }
 
@@ -88,7 +98,7 @@ impl Dial {
         })
     }
 
-    fn endpoint(&self, url: &str) -> Result<Endpoint, DialError> {
+    fn endpoint(&self, url: &str, tls: Option<ClientTlsConfig>) -> Result<Endpoint, DialError> {
         // An address file may be caught half written, or be put right later.
         let bad_url = |why: &str| {
             let message = format!("{url:?} is not a coordinator's address: {why}");
@@ -104,33 +114,46 @@ impl Dial {
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE)
             .keep_alive_while_idle(true);
-        match (endpoint.uri().scheme_str(), &self.authority) {
+        match (endpoint.uri().scheme_str(), tls) {
             (Some("http"), None) => Ok(endpoint),
             (Some("http"), Some(_)) => Err(bad_url("--tls-ca needs https://")),
             (Some("https"), None) => Err(bad_url("https:// needs --tls-ca")),
-            (Some("https"), Some(authority)) => {
-                endpoint.tls_config(self.tls(authority)?).map_err(|error| {
-                    DialError::Settings(format!("cannot set up TLS: {}", root_cause(&error)))
-                })
-            }
+            (Some("https"), Some(tls)) => endpoint.tls_config(tls).map_err(|error| {
+                DialError::Settings(format!("cannot set up TLS: {}", root_cause(&error)))
+            }),
             _ => Err(bad_url("it must start with http:// or https://")),
         }
     }
 
-    fn tls(&self, authority: &PathBuf) -> Result<ClientTlsConfig, DialError> {
-        let read = |path: &PathBuf| {
-            std::fs::read(path).map_err(|error| {
-                DialError::Settings(format!("cannot read {}: {error}", path.display()))
-            })
-        };
-        let tls = ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read(authority)?));
+    fn tls(&self, authority: &Path) -> Result<ClientTlsConfig, String> {
+        let tls = ClientTlsConfig::new()
+            .timeout(CONNECT_TIMEOUT)
+            .ca_certificate(Certificate::from_pem(pem::certificates(authority)?));
         Ok(match &self.identity {
-            Some((certificate, key)) => {
-                tls.identity(Identity::from_pem(read(certificate)?, read(key)?))
-            }
+            Some((certificate, key)) => tls.identity(Identity::from_pem(
+                pem::certificates(certificate)?,
+                pem::key(key)?,
+            )),
             None => tls,
         })
     }
+}
+
+/// Whether a URL leads to this machine, and not to a port that another of its users has taken.
+fn is_ours(url: &Uri) -> bool {
+    let usual_port = if url.scheme_str() == Some("https") {
+        443
+    } else {
+        80
+    };
+    url.host().is_some_and(is_loopback)
+        && !neighbour::is_anothers(url.port_u16().unwrap_or(usual_port), 0)
+}
+
+/// Whether the host of a URL is this machine.
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host == "localhost" || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
 /// The innermost cause of an error: transport errors say little on the outside.
@@ -152,5 +175,25 @@ impl Interceptor for Bearer {
             request.metadata_mut().insert("authorization", header);
         }
         Ok(request)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_loopback;
+
+    #[test]
+    fn only_this_machine_is_shown_the_users_own_token() {
+        for host in ["localhost", "127.0.0.1", "127.0.1.1", "[::1]"] {
+            assert!(is_loopback(host), "{host}");
+        }
+        for host in [
+            "192.0.2.1",
+            "localhost.example",
+            "127.0.0.1.example",
+            "[::]",
+        ] {
+            assert!(!is_loopback(host), "{host}");
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod dial;
 pub mod facts;
+pub mod neighbour;
+pub mod pem;
 mod token;
 
 #[allow(missing_docs, clippy::all)]
@@ -12,7 +14,7 @@ mod generated {
 pub use generated::*;
 pub use prost::Message;
 pub use prost::bytes::Bytes;
-pub use token::{BadToken, Token};
+pub use token::{BadToken, Role, Token, data_folder};
 
 /// The version of the conversation between a coordinator and a worker.
 pub const PROTOCOL: u32 = 1;

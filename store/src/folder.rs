@@ -1,24 +1,31 @@
-//! A database's folder: its marker, its lock, and copies of it.
+//! A database's folder: its marker and its lock.
 //!
 //! The marker names the format and carries the lock. Both are looked at before RocksDB is, so
 //! a folder that is refused is left as it was.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+
+use backon::{BlockingRetryable, ConstantBuilder};
 
 use crate::disk::Disk;
+use crate::overlay::Overlay;
 use crate::rocks::Rocks;
 use crate::{Error, Result};
 
-const MARKER: &str = "SPROUTS";
-const MARKER_TEXT: &str = "sprouts-database ";
-const FORMAT: u32 = 1;
-/// Present while a restore is copying.
-const RESTORING: &str = "RESTORING";
+pub(crate) const MARKER: &str = "SPROUTS";
+/// A marker is one of these words and a format. A backup's goes on with a label.
+const DATABASE: &str = "sprouts-database";
+pub(crate) const BACKUP: &str = "sprouts-backup";
+pub(crate) const FORMAT: u32 = 1;
 /// Left by a restore, until the database is next opened.
-const RESTORED: &str = "RESTORED";
+pub(crate) const RESTORED: &str = "RESTORED";
+/// Present while a restore is putting files in place.
+pub(crate) const RESTORING: &str = "RESTORING";
 
 /// A folder that this process has locked for its database.
 #[derive(Clone)]
@@ -43,38 +50,75 @@ impl Folder {
             .create(true)
             .open(marker)
             .map_err(failed)?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Locked(path.into()),
-            TryLockError::Error(error) => failed(error),
-        })?;
-        let mut text = Vec::new();
-        file.read_to_end(&mut text).map_err(failed)?;
-        if text.is_empty() {
-            file.write_all(marker_text().as_bytes()).map_err(failed)?;
-        } else {
-            check_format(&String::from_utf8_lossy(&text))?;
+        file.try_lock().map_err(|error| lock_error(path, error))?;
+        if file.read(&mut [0]).map_err(failed)? == 0 {
+            file.write_all(format!("{DATABASE} {FORMAT}\n").as_bytes())
+                .map_err(failed)?;
         }
+        check_is_no_backup(path)?;
         Ok(Self {
             path: path.into(),
             _lock: Arc::new(file),
         })
     }
 
-    /// Whether there is a database in this folder, with or without anything in it.
-    pub fn has_database(path: &Path) -> bool {
-        names(path)
-            .iter()
-            .any(|name| name == "CURRENT" || name.ends_with(".sst") || name.ends_with(".log"))
+    /// Fails unless there is a database in this folder.
+    pub fn check_exists(path: &Path) -> Result<()> {
+        if Self::is_marked(path) {
+            check_is_no_backup(path)?;
+            if Self::has_database(path) {
+                return Ok(());
+            }
+        }
+        Err(Error::Missing(path.into()))
     }
 
-    /// Whether a restore into this folder was cut short.
-    pub fn is_half_restored(path: &Path) -> bool {
-        path.join(RESTORING).exists()
+    /// Fails if some process has the database in this folder open for writing.
+    pub fn check_unused(path: &Path) -> Result<()> {
+        let Ok(marker) = File::open(path.join(MARKER)) else {
+            return Ok(());
+        };
+        marker
+            .try_lock_shared()
+            .map_err(|error| lock_error(path, error))
+    }
+
+    /// The database in a folder as it is now, even if another process is using it. No file is
+    /// changed or locked: what is written stays in memory.
+    pub fn read(path: &Path, memory: usize) -> Result<Arc<dyn Disk>> {
+        Self::check_exists(path)?;
+        // If its owner replaced files meanwhile, what was read may be of two different moments.
+        let attempt = || {
+            let (before, rocks) = (names(path), Rocks::read(path, memory));
+            if names(path) == before {
+                Ok(rocks)
+            } else {
+                Err(Error::Locked(path.into()))
+            }
+        };
+        let retries = ConstantBuilder::new()
+            .with_delay(Duration::from_millis(50))
+            .with_max_times(20);
+        Ok(Arc::new(Overlay::new(attempt.retry(retries).call()??)))
+    }
+
+    /// Whether this folder is a database's or a backup's.
+    pub fn is_marked(path: &Path) -> bool {
+        path.join(MARKER).exists()
+    }
+
+    /// Whether there is a database in this folder, with or without anything in it. What a restore
+    /// left when it was cut short is none.
+    pub fn has_database(path: &Path) -> bool {
+        let names = names(path);
+        let is_data =
+            |name: &String| name == "CURRENT" || name.ends_with(".sst") || name.ends_with(".log");
+        names.iter().any(is_data) && !names.contains(RESTORING)
     }
 
     /// Whether its database has yet to be made.
     pub fn is_new(&self) -> bool {
-        !Self::has_database(&self.path)
+        !Self::has_database(&self.path) && !self.path.join(RESTORING).exists()
     }
 
     /// Whether it was restored from a backup since this was last asked.
@@ -84,6 +128,9 @@ impl Folder {
 
     /// Opens or makes its database, which will use about `memory` bytes.
     pub fn open(&self, memory: usize) -> Result<Arc<dyn Disk>> {
+        if self.path.join(RESTORING).exists() {
+            return Err(Error::Damaged("a restore into it was cut short".into()));
+        }
         Ok(Arc::new(Rocks::open(self.clone(), memory)?))
     }
 
@@ -92,67 +139,45 @@ impl Folder {
     }
 }
 
-/// Copies a backup to a folder that has no database. The copy appears whole or not at all.
-pub fn restore(backup: &Path, to: &Path) -> Result<()> {
-    let marker =
-        fs::read_to_string(backup.join(MARKER)).map_err(|_| Error::Foreign(backup.into()))?;
-    check_format(&marker)?;
-    let folder = Folder::lock(to)?;
-    let unfinished = to.join(RESTORING);
-    if !folder.is_new() && !unfinished.exists() {
-        return Err(Error::Io(format!(
-            "{} already holds a database; name a new folder",
-            to.display()
-        )));
+/// Reads a folder's marker. Only a backup's has a label.
+pub(crate) fn label(path: &Path) -> Result<Option<String>> {
+    let bytes = fs::read(path.join(MARKER)).map_err(|error| io_error(path, error))?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut words = text.split_whitespace();
+    match (words.next(), words.next().map(str::parse), words.next()) {
+        (Some(DATABASE | BACKUP), Some(Ok(found)), _) if found > FORMAT => Err(Error::Newer {
+            what: "format",
+            found,
+            known: FORMAT,
+        }),
+        // A marker is empty while it is being made.
+        (Some(DATABASE), Some(Ok(_)), None) | (None, ..) => Ok(None),
+        (Some(BACKUP), Some(Ok(_)), Some(label)) => Ok(Some(label.into())),
+        _ => Err(Error::Damaged(format!("its file {MARKER} cannot be read"))),
     }
-    let copy = || {
-        File::create(&unfinished)?;
-        // RocksDB refuses a folder without CURRENT, so that goes last.
-        let mut names = names(backup);
-        names.retain(|name| name != MARKER);
-        names.sort_by_key(|name| name == "CURRENT");
-        for name in names {
-            fs::copy(backup.join(&name), to.join(&name))?;
-            File::open(to.join(&name))?.sync_all()?;
-        }
-        fs::rename(&unfinished, to.join(RESTORED))?;
-        File::open(to)?.sync_all()
-    };
-    copy().map_err(|error| io_error(to, error))
 }
 
-/// Marks a finished copy as one of our databases.
-pub(crate) fn mark(path: &Path) -> io::Result<()> {
-    let mut file = File::create(path.join(MARKER))?;
-    file.write_all(marker_text().as_bytes())?;
-    file.sync_all()
+fn check_is_no_backup(path: &Path) -> Result<()> {
+    label(path)?.map_or(Ok(()), |_| {
+        let path = path.display();
+        Err(Error::Misused(format!(
+            "{path} is a backup; make a database of it with `sprouts restore --from {path} --db NEW`"
+        )))
+    })
+}
+
+fn lock_error(path: &Path, error: TryLockError) -> Error {
+    match error {
+        TryLockError::WouldBlock => Error::Locked(path.into()),
+        TryLockError::Error(error) => io_error(path, error),
+    }
 }
 
 pub(crate) fn io_error(path: &Path, error: io::Error) -> Error {
     Error::Io(format!("{}: {error}", path.display()))
 }
 
-fn marker_text() -> String {
-    format!("{MARKER_TEXT}{FORMAT}\n")
-}
-
-fn check_format(marker: &str) -> Result<()> {
-    match marker
-        .trim()
-        .strip_prefix(MARKER_TEXT)
-        .and_then(|number| number.parse().ok())
-    {
-        Some(FORMAT) => Ok(()),
-        Some(found) if found > FORMAT => Err(Error::Newer {
-            what: "format",
-            found,
-            known: FORMAT,
-        }),
-        _ => Err(Error::Damaged(format!("its file {MARKER} cannot be read"))),
-    }
-}
-
-fn names(path: &Path) -> Vec<String> {
+pub(crate) fn names(path: &Path) -> BTreeSet<String> {
     let entries = fs::read_dir(path).into_iter().flatten().flatten();
     entries
         .map(|entry| entry.file_name().to_string_lossy().into_owned())

@@ -2,19 +2,25 @@
 //!
 //! [`Store`] gives typed access to an ordered map on a [`Disk`]. `keys.rs` has the layout.
 
+mod backup;
+mod contents;
 mod disk;
 mod facts;
 mod folder;
 mod keys;
+mod log;
+mod overlay;
 mod records;
 mod rocks;
 mod store;
 
 use std::path::PathBuf;
 
+pub use backup::Backup;
+pub use contents::Contents;
 pub use disk::{Batch, Disk, Visitor};
 pub use facts::{FactRow, Standing};
-pub use folder::{Folder, restore};
+pub use folder::Folder;
 pub use records::*;
 pub use store::Store;
 
@@ -29,6 +35,12 @@ pub enum Error {
     /// The folder holds something else.
     #[error("{0} is not a sprouts database; name a new or empty folder")]
     Foreign(PathBuf),
+    /// There is none, and the command makes none.
+    #[error("there is no database at {0}; check --db")]
+    Missing(PathBuf),
+    /// A folder that the user named is not what the command needs.
+    #[error("{0}")]
+    Misused(String),
     /// A later version wrote it.
     #[error(
         "the database has {what} {found}, and this program knows only up to {known}; use a newer sprouts"

@@ -2,37 +2,104 @@
 
 use std::path::Path;
 
-use rocksdb::checkpoint::Checkpoint;
 use rocksdb::{
     BlockBasedIndexType, BlockBasedOptions, Cache, DB, DBCompressionType, DBRecoveryMode,
     ErrorKind, InfoLogger, LogLevel, Options, ReadOptions, WriteBatch,
 };
 
 use crate::disk::{Batch, Disk, Visitor};
-use crate::folder::{Folder, io_error, mark};
-use crate::{Error, Result};
+use crate::folder::{Folder, io_error, names};
+use crate::{Error, Result, backup, log};
+
+/// Enough for reading a database through once.
+pub const LITTLE_MEMORY: usize = 8 << 20;
 
 /// A longer log is flushed on closing, since replaying it would slow the next start.
 const SHORT_LOG_ROWS: u64 = 50_000;
 
 pub struct Rocks {
     db: DB,
-    /// Dropped after `db`, so the lock is held until the files are closed.
-    _folder: Folder,
+    /// Dropped after `db`, so the lock is held until the files are closed. A reader has none.
+    folder: Option<Folder>,
 }
 
 impl Rocks {
     pub fn open(folder: Folder, memory: usize) -> Result<Self> {
+        check_logs(folder.path())?;
         let mut options = options(memory);
         options.create_if_missing(folder.is_new());
-        let db = DB::open(&options, folder.path()).map_err(|error| match error.kind() {
-            ErrorKind::IOError if !error.as_ref().contains("No such file") => Error::from(error),
-            _ => Error::Damaged(error.into_string()),
-        })?;
+        let db = DB::open(&options, folder.path()).map_err(opening_error)?;
         Ok(Self {
             db,
-            _folder: folder,
+            folder: Some(folder),
         })
+    }
+
+    /// Opens it without changing a file.
+    pub fn read(path: &Path, memory: usize) -> Result<Self> {
+        check_logs(path)?;
+        let mut options = options(memory);
+        // A file that is open stays readable when the database's owner deletes it.
+        options.set_max_open_files(-1);
+        let db = DB::open_for_read_only(&options, path, false).map_err(opening_error)?;
+        Ok(Self { db, folder: None })
+    }
+
+    /// Fails unless the copy of a database in a folder is whole.
+    pub fn check_copy(path: &Path) -> Result<()> {
+        let copy = Self::read(path, LITTLE_MEMORY)?;
+        // A manifest that was cut short still opens, as the database that it once described.
+        let tables = names(path)
+            .iter()
+            .filter(|name| name.ends_with(".sst"))
+            .count();
+        if copy.db.live_files()?.len() < tables {
+            return Err(Error::Damaged(
+                "its manifest lacks some of its files".into(),
+            ));
+        }
+        copy.check_rows()
+    }
+
+    /// Its name, and how many rows were ever written to it.
+    pub fn history(&self) -> Result<(Vec<u8>, u64)> {
+        Ok((self.db.get_db_identity()?, self.db.latest_sequence_number()))
+    }
+
+    /// Reads every row, and so checks every block's checksum.
+    fn check_rows(&self) -> Result<()> {
+        let mut options = ReadOptions::default();
+        options.fill_cache(false);
+        let mut rows = self.db.raw_iterator_opt(options);
+        rows.seek_to_first();
+        while rows.valid() {
+            rows.next();
+        }
+        rows.status().map_err(opening_error)
+    }
+}
+
+fn check_logs(folder: &Path) -> Result<()> {
+    // RocksDB's logs have numbers for names.
+    let is_log = |name: &&String| {
+        name.strip_suffix(".log")
+            .is_some_and(|stem| stem.parse::<u64>().is_ok())
+    };
+    for name in names(folder).iter().filter(is_log) {
+        if log::is_damaged(&folder.join(name)).map_err(|error| io_error(folder, error))? {
+            return Err(Error::Damaged(format!(
+                "{name} has a bad record before its end"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// When a database or a backup is opened, all but a refusal by the system means damage.
+pub fn opening_error(error: rocksdb::Error) -> Error {
+    match error.kind() {
+        ErrorKind::IOError if !error.as_ref().contains("No such file") => Error::from(error),
+        _ => Error::Damaged(error.into_string()),
     }
 }
 
@@ -54,7 +121,8 @@ fn options(memory: usize) -> Options {
     options.set_memtable_whole_key_filtering(true);
     options.set_compression_type(DBCompressionType::Lz4);
     options.set_bottommost_compression_type(DBCompressionType::Zstd);
-    options.set_wal_recovery_mode(DBRecoveryMode::TolerateCorruptedTailRecords);
+    // `check_logs` has made sure that nothing follows the point.
+    options.set_wal_recovery_mode(DBRecoveryMode::PointInTime);
     options.set_max_open_files(256);
     // The rest make opening quick: no threads that only start and stop, and no log file.
     options.set_max_file_opening_threads(1);
@@ -114,17 +182,9 @@ impl Disk for Rocks {
     }
 
     fn backup(&self, to: &Path) -> Result<()> {
-        if to.exists() {
-            return Err(Error::Io(format!(
-                "{} already exists; name a new folder",
-                to.display()
-            )));
-        }
-        if let Some(parent) = to.parent() {
-            std::fs::create_dir_all(parent).map_err(|error| io_error(parent, error))?;
-        }
-        Checkpoint::new(&self.db)?.create_checkpoint(to)?;
-        mark(to).map_err(|error| io_error(to, error))
+        // Copies of a damaged file must not take the place of older, whole ones.
+        self.check_rows()?;
+        backup::write(&self.db, to)
     }
 }
 
@@ -133,7 +193,7 @@ impl Drop for Rocks {
         let entries = self
             .db
             .property_int_value("rocksdb.num-entries-active-mem-table");
-        if entries.is_ok_and(|count| count > Some(SHORT_LOG_ROWS)) {
+        if self.folder.is_some() && entries.is_ok_and(|count| count > Some(SHORT_LOG_ROWS)) {
             // The log holds the same rows, so nothing is lost if this fails.
             let _ = self.db.flush();
         }

@@ -63,3 +63,26 @@ fn a_new_epoch_sets_claims_aside_and_keeps_what_is_proved() {
         assert_eq!(all_pages(&mut store, 0), [(b"proved".to_vec(), proved)]);
     }
 }
+
+#[test]
+fn a_reader_sees_a_database_in_use_as_it_was_and_its_own_changes_reach_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = || Store::open(Folder::read(folder.path(), 8 << 20).unwrap()).unwrap();
+    let keys =
+        |store: &mut Store| Vec::from_iter(all_pages(store, 0).iter().map(|(key, _)| key[0]));
+    let add = |store: &mut Store, keys: &[u8]| {
+        keys.iter()
+            .for_each(|&key| store.add_fact(0, &[key], claim(1)));
+        store.commit().unwrap();
+    };
+    let mut owner = open(&folder);
+    add(&mut owner, &[2, 4, 6, 8]);
+    let mut reader = read();
+    add(&mut owner, &[7]);
+    add(&mut reader, &[1, 4, 5, 9]);
+    assert_eq!(keys(&mut reader), [1, 2, 4, 5, 6, 8, 9]);
+    reader.raise_epoch(1);
+    add(&mut reader, &[3]);
+    assert_eq!(keys(&mut reader), [3]);
+    assert_eq!(keys(&mut read()), [2, 4, 6, 7, 8]);
+}

@@ -20,11 +20,13 @@ fn three_workers_share_one_n_and_killing_them_or_the_coordinator_changes_nothing
         .map(|_| scratch.worker("--name twin --exit-when-idle 10m"))
         .collect();
     scratch.await_status(|status| list(status, "workers").len() == 3);
-    scratch.json(&format!("target add 21 {REMOTE}"));
+    // This one cannot end before each worker has had a share of it.
+    scratch.json(&format!("target add 63 {REMOTE}"));
     let before = scratch.await_status(|status| all_have_found_nimbers(status, 3));
     // The workers stand still, so that the kills come before the answer however fast they are.
     workers.iter().for_each(|worker| worker.signal("STOP"));
-    assert_eq!(scratch.status()["targets"][0]["verified"], false);
+    scratch.json(&format!("target add 17 {REMOTE}"));
+    scratch.json(&format!("target cancel 63 {REMOTE}"));
 
     drop(workers.pop());
     scratch.await_status(|status| list(status, "workers").len() == 2);
@@ -36,7 +38,10 @@ fn three_workers_share_one_n_and_killing_them_or_the_coordinator_changes_nothing
     coordinator.finish().expect(0);
     scratch.run("verify tables").expect(0);
     let status = &scratch.json("status")[0];
-    assert_published(list(status, "targets"));
+    let solved = list(status, "targets")
+        .iter()
+        .find(|target| target["n"] == 17);
+    assert_published(&[solved.unwrap().clone()]);
     assert_eq!(status["epoch"], 0);
 }
 

@@ -72,5 +72,5 @@ fn a_bad_line_is_named_and_nothing_is_imported() {
     let scratch = Scratch::new();
     scratch.write("values.spr", "[Positions+Nimber]\n0*8 0\n0.A 1\n");
     scratch.run("import values.spr").expect(2).says("line 3");
-    assert_eq!(scratch.json("status")[0]["nimbers"], 0);
+    scratch.run("status").expect(2).says("no database");
 }

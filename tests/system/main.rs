@@ -2,6 +2,7 @@
 
 mod access;
 mod analysis;
+mod backups;
 mod database;
 mod drawing;
 mod exporting;
@@ -10,5 +11,7 @@ mod importing;
 mod long;
 mod measuring;
 mod operating;
+mod settings;
+mod signals;
 mod solving;
 mod support;

@@ -1,5 +1,6 @@
 //! Running the program in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
@@ -51,16 +52,47 @@ impl Scratch {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn copy(&self, from: &str, to: &str) {
+        let mut copy = Command::new("cp");
+        assert!(
+            copy.args(["-R", from, to])
+                .current_dir(&self.folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Every file under a folder, with its contents.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(self.path(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            match path.is_dir() {
+                true => files.extend(self.files(path.to_str().unwrap())),
+                false => files.extend([(path.clone(), fs::read(path).unwrap())]),
+            }
+        }
+        files
+    }
+
     /// The program with these words as arguments, and `db` as its database.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sprouts"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_sprouts"));
+        command.args(words.split_whitespace());
+        command
+    }
+
+    /// Any program, in this folder and with none of the user's settings.
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
         for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("SPROUTS_")) {
             command.env_remove(name);
         }
         command
-            .args(words.split_whitespace())
             .current_dir(self.folder.path())
             .env("SPROUTS_DB", "db")
+            .env("XDG_DATA_HOME", self.path("home"))
             .stdin(Stdio::null());
         command
     }

@@ -6,11 +6,13 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use sprouts_proto::neighbour::is_anothers;
 
 use crate::refusal::Refusal;
+use crate::server::Caller;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 
@@ -19,7 +21,7 @@ const POLICY: &str =
 
 #[derive(Clone, Copy)]
 pub struct Guard {
-    /// Whether the server is for this machine alone, with nothing else to keep others out.
+    /// Whether the server is for this user on this machine alone, with no token to keep others out.
     pub local_only: bool,
     /// How long a request may take, reading its body included.
     pub time: Duration,
@@ -31,7 +33,13 @@ impl Guard {
         limited.layer(middleware::from_fn_with_state(self, pass))
     }
 
-    fn check(self, headers: &HeaderMap) -> Result<(), Refusal> {
+    fn check(self, request: &Request) -> Result<(), Refusal> {
+        let is_neighbour = |caller: &Caller| is_anothers(caller.from.port(), caller.port);
+        if self.local_only && request.extensions().get().is_some_and(is_neighbour) {
+            let reason = "This server answers only to the user who started it.";
+            return Err(Refusal::new(StatusCode::FORBIDDEN, reason));
+        }
+        let headers = request.headers();
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
         let host = text(header::HOST).unwrap_or_default();
         // Another site can point its own name at this machine, and would then be of the same origin.
@@ -61,7 +69,7 @@ fn is_local(host: &str) -> bool {
 
 async fn pass(State(guard): State<Guard>, request: Request, next: Next) -> Response {
     let too_slow = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request took too long.");
-    let answer = match guard.check(request.headers()) {
+    let answer = match guard.check(&request) {
         Ok(()) => tokio::time::timeout(guard.time, next.run(request))
             .await
             .map_err(too_slow),

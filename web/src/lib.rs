@@ -9,3 +9,4 @@ mod server;
 
 pub use dashboard::serve_dashboard;
 pub use game::{GameOptions, serve_game};
+pub use server::serve;

@@ -1,76 +1,81 @@
-//! Accepting connections, with a bound on how many there are and how long each may last.
+//! Serving HTTP, with bounds on how many connections there are and how long each may be silent.
 
+use std::future::{Ready, ready};
 use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::{TcpListener, TcpStream};
+use axum::{Extension, Router};
+use axum_server::accept::Accept;
+use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
+use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
-use tokio::time::{sleep, timeout};
-use tokio_rustls::TlsAcceptor;
+use tokio_io_timeout::TimeoutWriter;
+use tower::Layer;
 
 const MAX_CONNECTIONS: usize = 128;
-/// For a TLS handshake, for a request's head, and for a connection to stay idle.
+/// For a request's head, and for a connection to stay idle.
 const HEAD_TIME: Duration = Duration::from_secs(10);
-/// After this a connection takes no new request, and has as long again to finish its last.
-const LIFETIME: Duration = Duration::from_secs(600);
+/// For a client to take any more of an answer.
+const WRITE_TIME: Duration = Duration::from_secs(60);
+
+/// Who made a request.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub from: SocketAddr,
+    pub port: u16,
+}
 
 /// Serves until it is dropped.
 pub async fn serve(
     router: Router,
-    listener: std::net::TcpListener,
-    tls: Option<TlsAcceptor>,
+    listener: TcpListener,
+    tls: Option<RustlsConfig>,
 ) -> io::Result<()> {
+    let (places, port) = (
+        Arc::new(Semaphore::new(MAX_CONNECTIONS)),
+        listener.local_addr()?.port(),
+    );
+    // A connection keeps its place for as long as its service lasts.
+    let services = tower::service_fn(move |from| {
+        let (places, router) = (places.clone(), router.clone());
+        async move {
+            let place = Arc::new(places.acquire_owned().await);
+            io::Result::Ok(Extension(place).layer(Extension(Caller { from, port }).layer(router)))
+        }
+    });
     listener.set_nonblocking(true)?;
-    let listener = TcpListener::from_std(listener)?;
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    loop {
-        let place = Arc::clone(&places).acquire_owned().await;
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
-            Err(error) => {
-                tracing::warn!("cannot accept an HTTP connection: {error}");
-                sleep(Duration::from_millis(200)).await;
-                continue;
-            }
-        };
-        let (router, tls) = (router.clone(), tls.clone());
-        tokio::spawn(async move {
-            if let Err(error) = connect(stream, router, tls).await {
-                tracing::debug!("an HTTP connection failed: {error}");
-            }
-            drop(place);
-        });
-    }
-}
-
-async fn connect(stream: TcpStream, router: Router, tls: Option<TlsAcceptor>) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    match tls {
-        Some(tls) => converse(timeout(HEAD_TIME, tls.accept(stream)).await??, router).await,
-        None => converse(stream, router).await,
-    }
-}
-
-async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router) -> io::Result<()> {
-    let mut builder = http1::Builder::new();
-    builder
-        .timer(TokioTimer::new())
+    let mut server = axum_server::from_tcp(listener)?.http1_only();
+    server
+        .http_builder()
+        .http1()
         .header_read_timeout(HEAD_TIME)
         .max_buf_size(64 << 10);
-    let connection =
-        builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
-    tokio::pin!(connection);
-    if let Ok(ended) = timeout(LIFETIME, connection.as_mut()).await {
-        return ended.map_err(io::Error::other);
+    match tls {
+        Some(tls) => {
+            server
+                .acceptor(RustlsAcceptor::new(tls).acceptor(Impatient))
+                .serve(services)
+                .await
+        }
+        None => server.acceptor(Impatient).serve(services).await,
     }
-    connection.as_mut().graceful_shutdown();
-    timeout(LIFETIME, connection)
-        .await?
-        .map_err(io::Error::other)
+}
+
+#[derive(Clone)]
+struct Impatient;
+
+impl<S> Accept<TcpStream, S> for Impatient {
+    type Stream = Pin<Box<TimeoutWriter<TcpStream>>>;
+    type Service = S;
+    type Future = Ready<io::Result<(Self::Stream, S)>>;
+
+    fn accept(&self, stream: TcpStream, service: S) -> Self::Future {
+        let nodelay = stream.set_nodelay(true);
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(WRITE_TIME));
+        ready(nodelay.map(|()| (Box::pin(stream), service)))
+    }
 }

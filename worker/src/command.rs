@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use bytesize::ByteSize;
-use sprouts_proto::Token;
 use sprouts_proto::dial::Dial;
+use sprouts_proto::{Role, Token};
 
-use crate::flags::{self, AddressFlags, LogFormat};
+use crate::flags::{self, AddressFlags, LogFormat, MemoryFlags};
 use crate::remote::{self, Patience, Refusal};
 use crate::worker::{Options, Worker};
 
@@ -18,7 +17,7 @@ use crate::worker::{Options, Worker};
 pub struct Args {
     #[command(flatten)]
     address: AddressFlags,
-    /// A file that holds the worker token [default: the variable SPROUTS_WORKER_TOKEN]
+    /// A file that holds the worker token [default: the variable SPROUTS_WORKER_TOKEN, or on loopback your own]
     #[arg(long, value_name = "FILE", env = "SPROUTS_WORKER_TOKEN_FILE")]
     worker_token_file: Option<PathBuf>,
     /// The name that its claims are recorded and blocked under [default: HOST-PID]
@@ -27,9 +26,8 @@ pub struct Args {
     /// Threads that search [default: one for each core]
     #[arg(long, value_name = "N", env = "SPROUTS_THREADS", value_parser = flags::parse_threads)]
     threads: Option<NonZeroUsize>,
-    /// The most memory to use
-    #[arg(long, value_name = "SIZE", env = "SPROUTS_MEMORY", default_value = "4GiB", value_parser = flags::parse_memory)]
-    memory: ByteSize,
+    #[command(flatten)]
+    memory: MemoryFlags,
     /// Hand the work back and exit after this long, such as 10m
     #[arg(long, value_name = "TIME", env = "SPROUTS_TIME_LIMIT", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
@@ -86,7 +84,7 @@ fn work(args: &Args) -> Result<(), Refusal> {
 
 impl Args {
     fn dial(&self) -> Result<Dial, String> {
-        let token = Token::find(self.worker_token_file.as_deref(), "SPROUTS_WORKER_TOKEN");
+        let token = Token::given(Role::Worker, self.worker_token_file.as_deref());
         let dial = self.address.dial(token.map_err(|error| error.to_string())?);
         dial.ok_or_else(|| {
             "name a coordinator with --coordinator URL or --address-file FILE".into()
@@ -107,7 +105,7 @@ impl Args {
                 .or_else(cores)
                 .map_or(1, NonZeroUsize::get)
                 .min(flags::MAX_THREADS),
-            memory: self.memory.as_u64() as usize - flags::OVERHEAD_BYTES,
+            memory: self.memory.bytes() - flags::OVERHEAD_BYTES,
             guide: self
                 .model
                 .as_deref()

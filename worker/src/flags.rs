@@ -4,29 +4,31 @@ use std::io::{IsTerminal, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
+use clap::builder::{PathBufValueParser, StringValueParser};
 use clap::{Args, ValueEnum};
 use sprouts_proto::Token;
 use sprouts_proto::dial::{Address, Dial};
 use sprouts_search::Guide;
 use tracing_subscriber::EnvFilter;
 
+pub use crate::memory::{MemoryFlags, default_memory, parse_memory};
+pub use crate::setting::{Setting, Sourced};
+
 /// Memory for the program, its stacks and its messages, which the tables cannot have.
 pub const OVERHEAD_BYTES: usize = 24 << 20;
 /// The most threads in one process.
 pub const MAX_THREADS: usize = 1024;
-const LEAST_MEMORY: ByteSize = ByteSize::mib(64);
 const MAX_MODEL_BYTES: u64 = 8 << 20;
 
 /// Where a coordinator is.
 #[derive(Args, Clone, Debug)]
 pub struct AddressFlags {
     /// The coordinator, such as http://127.0.0.1:7070
-    #[arg(long, value_name = "URL", env = "SPROUTS_COORDINATOR")]
-    pub coordinator: Option<String>,
+    #[arg(long, value_name = "URL", env = "SPROUTS_COORDINATOR", value_parser = Sourced(StringValueParser::new()))]
+    coordinator: Option<Setting<String>>,
     /// A file that holds the coordinator's URL, read again for each connection
-    #[arg(long, value_name = "FILE", env = "SPROUTS_ADDRESS_FILE")]
-    pub address_file: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", env = "SPROUTS_ADDRESS_FILE", value_parser = Sourced(PathBufValueParser::new()))]
+    address_file: Option<Setting<PathBuf>>,
     /// Use TLS, trusting the authority in this PEM file
     #[arg(long, value_name = "FILE", env = "SPROUTS_TLS_CA")]
     pub tls_ca: Option<PathBuf>,
@@ -49,11 +51,23 @@ pub struct AddressFlags {
 }
 
 impl AddressFlags {
-    /// How to reach the coordinator, if one is named. A URL is preferred to a file.
+    /// Whether the command line itself names a coordinator.
+    pub fn is_typed(&self) -> bool {
+        Setting::is_typed(&self.coordinator) || Setting::is_typed(&self.address_file)
+    }
+
+    /// How to reach the coordinator, if one is named. A flag beats a variable, and then a URL
+    /// beats a file.
     pub fn dial(&self, token: Option<Token>) -> Option<Dial> {
-        let url = self.coordinator.clone().map(Address::Url);
+        let url = self.coordinator.clone();
+        let url = url.filter(|url| {
+            url.typed || !(url.value.is_empty() || Setting::is_typed(&self.address_file))
+        });
         Some(Dial {
-            address: url.or(self.address_file.clone().map(Address::File))?,
+            address: match url {
+                Some(url) => Address::Url(url.value),
+                None => Address::File(self.address_file.clone()?.value),
+            },
             token,
             authority: self.tls_ca.clone(),
             identity: self.tls_cert.clone().zip(self.tls_key.clone()),
@@ -85,20 +99,6 @@ impl LogFormat {
             Self::Json => logs.json().flatten_event(true).try_init(),
         };
     }
-}
-
-/// Reads `--memory`.
-pub fn parse_memory(text: &str) -> Result<ByteSize, String> {
-    let size: ByteSize = text
-        .trim()
-        .parse()
-        .map_err(|_| "write a size like 512MiB or 4GiB")?;
-    if size < LEAST_MEMORY {
-        return Err(format!(
-            "at least {LEAST_MEMORY} is needed; write a size like 512MiB or 4GiB"
-        ));
-    }
-    Ok(size)
 }
 
 /// Reads `--threads`.

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use sprouts_proto::dial::{Dial, DialError};
 use sprouts_proto::work_client::WorkClient;
-use sprouts_proto::{Down, FromWorker, MAX_MESSAGE_BYTES};
+use sprouts_proto::{Down, FromWorker, MAX_MESSAGE_BYTES, Role};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
@@ -15,7 +16,17 @@ use tonic::Code;
 use crate::worker::Worker;
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
-const LONGEST_RETRY: Duration = Duration::from_secs(20);
+/// The jitter, which may double a pause, spreads a fleet's return so that it swamps nobody.
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(FIRST_RETRY)
+    .with_max_delay(Duration::from_secs(10))
+    .with_factor(1.5)
+    .with_jitter()
+    .without_max_times();
+/// After a connection that lasted this long, retries are quick again.
+const STEADY: Duration = Duration::from_secs(20);
+/// How long a coordinator may take to accept a session.
+const GREETING: Duration = Duration::from_secs(30);
 /// How long a draining worker lets its jobs run on.
 const DRAIN: Duration = Duration::from_secs(10);
 /// How long a leaving worker waits for its last reports to be acknowledged.
@@ -71,7 +82,7 @@ pub async fn serve(worker: &Worker, dial: &Dial, patience: Patience) -> Result<(
 
 impl Life<'_> {
     async fn stay_connected(&self) -> Refusal {
-        let mut backoff = FIRST_RETRY;
+        let mut pauses = RETRIES.build();
         loop {
             let began = Instant::now();
             let Err(broken) = self.session().await;
@@ -80,22 +91,20 @@ impl Life<'_> {
                 Broken::ForGood(refusal) => return refusal,
                 Broken::ForNow(why) => why,
             };
-            if began.elapsed() > LONGEST_RETRY {
-                backoff = FIRST_RETRY;
+            if began.elapsed() > STEADY {
+                pauses = RETRIES.build();
             }
-            // The jitter spreads a fleet's return, so that it does not swamp the coordinator.
-            let pause = backoff.mul_f64(0.25 + 0.75 * fastrand::f64());
+            let pause = pauses.next().unwrap_or_default();
             tracing::warn!(
                 kept_reports = self.worker.unacknowledged(),
                 "{why}; trying again in {pause:.1?}"
             );
             sleep(pause).await;
-            backoff = (backoff * 3 / 2).min(LONGEST_RETRY);
         }
     }
 
     async fn session(&self) -> Result<std::convert::Infallible, Broken> {
-        let mut client = WorkClient::new(self.dial.connect().await?)
+        let mut client = WorkClient::new(self.dial.connect(Role::Worker).await?)
             .max_decoding_message_size(MAX_MESSAGE_BYTES);
         // The outbox bounds this queue: it holds little more than what is unacknowledged.
         let (sender, receiver) = tokio::sync::mpsc::unbounded_channel();
@@ -104,9 +113,10 @@ impl Life<'_> {
                 message: Some(message),
             }))
         }));
-        let mut messages = client
-            .session(UnboundedReceiverStream::new(receiver))
-            .await?
+        let session = client.session(UnboundedReceiverStream::new(receiver));
+        let mut messages = timeout(GREETING, session)
+            .await
+            .map_err(|_| Broken::ForNow("the coordinator did not answer".into()))??
             .into_inner();
         tracing::info!("connected to the coordinator");
         let heartbeat = sleep(Duration::ZERO);

@@ -1,9 +1,13 @@
 //! The operator's short commands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use clap::{Args, ValueEnum};
+use sprouts_coordinator::StoreError;
+use sprouts_coordinator::checkpoint::Checkpoints;
 use sprouts_engine::{Position, Query};
+use sprouts_worker::flags::LogFormat;
 
 use super::status::name_of;
 use crate::exit::bad_input;
@@ -131,14 +135,17 @@ impl Backup {
     pub fn run(&self) -> anyhow::Result<()> {
         let (engine, out) = (self.place.open_idle()?, std::path::absolute(&self.out)?);
         engine.backup(&out)?;
-        println!("backed up to {}", out.display());
+        let machine = engine
+            .coordinator()
+            .map_or(" on the coordinator's machine", |_| "");
+        println!("backed up to {}{machine}", out.display());
         Ok(engine.close()?)
     }
 }
 
 #[derive(Args)]
 pub struct Restore {
-    /// A backup or a checkpoint
+    /// A backup, a checkpoint, or a folder of checkpoints, of which the newest whole one is used
     #[arg(long, value_name = "DIR")]
     from: PathBuf,
     #[command(flatten)]
@@ -147,9 +154,23 @@ pub struct Restore {
 
 impl Restore {
     pub fn run(&self) -> anyhow::Result<()> {
+        LogFormat::Text.install("warn");
         let path = self.database.path()?;
-        sprouts_coordinator::restore(&self.from, &path)?;
-        println!("restored {} to {}", self.from.display(), path.display());
+        let used = match Checkpoints::new(&self.from, &path).restore()? {
+            Some(newest) => newest,
+            None => self.restore_one(&path)?,
+        };
+        println!("restored {} to {}", used.display(), path.display());
         Ok(())
+    }
+
+    fn restore_one(&self, to: &Path) -> anyhow::Result<PathBuf> {
+        match sprouts_coordinator::Backup::at(&self.from).and_then(|backup| backup.restore(to)) {
+            Err(StoreError::Damaged(why)) => bail!(
+                "nothing was restored, because {} is damaged ({why}); name another backup, or a folder of checkpoints",
+                self.from.display()
+            ),
+            restored => Ok(restored.map(|()| self.from.clone())?),
+        }
     }
 }

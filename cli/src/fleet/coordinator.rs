@@ -2,23 +2,27 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use sprouts_coordinator::checkpoint::Checkpoints;
 use sprouts_coordinator::{Handle, service};
-use sprouts_engine::{Access, Engine, Error, Query, Rules, State, Status};
-use sprouts_worker::flags::{LogFormat, parse_memory};
+use sprouts_engine::{Access, Engine, Query, Rules, State, Status};
+use sprouts_worker::flags::{LogFormat, MemoryFlags};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use super::exporter::Exporter;
 use super::listening::{ListenFlags, Listeners};
-use super::status::{name_of, quantity};
+use super::status::name_of;
 use crate::exit::{STOPPED, bad_input};
-use crate::flags::{DatabaseFlags, ModelFlags, RuleFlags};
+use crate::flags::{DatabaseFlags, ModelFlags, RuleFlags, idle};
+use crate::output::Output;
+use crate::quantity::quantity;
 use crate::spots::Spots;
 
 /// How often the main thread looks for a reason to stop.
@@ -48,9 +52,8 @@ pub struct Args {
     /// Threads that search in this process
     #[arg(long, value_name = "N", default_value_t = 0, env = "SPROUTS_THREADS", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: u16,
-    /// The most memory to use
-    #[arg(long, value_name = "SIZE", env = "SPROUTS_MEMORY", default_value = "4GiB", value_parser = parse_memory)]
-    memory: ByteSize,
+    #[command(flatten)]
+    memory: MemoryFlags,
     /// Stop after this long, such as 10m, keeping the progress
     #[arg(long, value_name = "TIME", env = "SPROUTS_TIME_LIMIT", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
@@ -60,7 +63,7 @@ pub struct Args {
     /// Export to this folder whenever no target is left
     #[arg(long, value_name = "DIR", env = "SPROUTS_EXPORT")]
     export: Option<PathBuf>,
-    /// Keep checkpoints here, and start from the newest if --db is missing or older
+    /// Keep checkpoints here, and start from the newest whole one if --db is missing or behind it
     #[arg(long, value_name = "DIR", env = "SPROUTS_CHECKPOINT_DIR")]
     checkpoint_dir: Option<PathBuf>,
     /// The time between checkpoints; one is also written at exit
@@ -88,8 +91,7 @@ struct Service<'a> {
     engine: Engine,
     handle: Handle,
     checkpoints: Option<Checkpoints>,
-    /// How many targets were verified at the last export.
-    exported: Option<usize>,
+    exporter: Option<Exporter>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -102,15 +104,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.lease_timeout < Duration::from_secs(1) {
         return Err(bad_input("--lease-timeout must be at least 1s"));
     }
-    let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let address_file = args.network.address_file()?;
+    // Restoring and opening may take long, are safe to cut short, and leave nothing to store.
+    let (starting, stop) = (
+        Arc::new(AtomicBool::new(true)),
+        Arc::new(AtomicBool::new(false)),
+    );
     for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, STOPPED.into(), starting.clone())?;
         signal_hook::flag::register(signal, stop.clone())?;
     }
-    // Each worker holds a socket, and the usual soft limit is 1,024.
-    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
-        tracing::warn!(%error, "cannot raise the limit on open files");
-    }
     let mut service = Service::open(args, rules)?;
+    starting.store(false, Ordering::Relaxed);
     let listeners = args.network.bind()?;
     service.add_targets(&spots)?;
     if let Some(interval) = args.refit_every {
@@ -118,21 +123,25 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
 
     let runtime = tokio::runtime::Runtime::new()?;
-    let mut servers = runtime.block_on(async { service.serve(&access, listeners) })?;
+    let mut servers =
+        runtime.block_on(async { service.serve(&access, listeners, address_file) })?;
     let deadline = args
         .time_limit
         .and_then(|limit| Instant::now().checked_add(limit));
     let ended = service.watch(|| match servers.try_join_next() {
         Some(ended) => ended?.and_then(|()| bail!("a server stopped")),
-        None => Ok(stop.load(std::sync::atomic::Ordering::Relaxed)
-            || deadline.is_some_and(|at| Instant::now() >= at)),
+        None => Ok(stop.load(Ordering::Relaxed) || deadline.is_some_and(|at| Instant::now() >= at)),
     });
-    service.checkpoint();
+    service.exporter.iter().for_each(Exporter::stop);
     let closed = service.engine.close();
+    let checkpointed = service.last_checkpoint();
     // The last messages to workers are still on their way out.
     std::thread::sleep(Duration::from_millis(50));
     runtime.shutdown_background();
-    ended.and_then(|code| closed.map(|()| code).map_err(Into::into))
+    let code = ended?;
+    closed?;
+    // Whoever sees success may delete the database, trusting in the checkpoint.
+    checkpointed.map(|()| code)
 }
 
 impl<'a> Service<'a> {
@@ -141,20 +150,11 @@ impl<'a> Service<'a> {
         let builder = Engine::builder()
             .database(&database)
             .threads(args.threads.into())
-            .memory(args.memory.as_u64() as usize);
+            .memory(args.memory.bytes());
         let builder = args.model.apply(builder.service(args.lease_timeout))?;
-        let checkpoints = args
-            .checkpoint_dir
-            .clone()
-            .map(|folder| Checkpoints { folder, database });
-        if let Some(used) = checkpoints
-            .as_ref()
-            .map(Checkpoints::restore_newest)
-            .transpose()?
-            .flatten()
-        {
-            tracing::info!(checkpoint = %used.display(), "restored the database");
-        }
+        let folder = args.checkpoint_dir.as_deref();
+        let mut checkpoints = folder.map(|folder| Checkpoints::new(folder, &database));
+        checkpoints.iter_mut().try_for_each(Checkpoints::resume)?;
         let engine = builder.open()?;
         let handle = engine
             .coordinator()
@@ -163,10 +163,13 @@ impl<'a> Service<'a> {
         Ok(Self {
             args,
             rules,
+            exporter: args
+                .export
+                .clone()
+                .map(|folder| Exporter::new(engine.clone(), folder, args.memory.bytes() / 2)),
             engine,
             handle,
             checkpoints,
-            exported: None,
         })
     }
 
@@ -190,6 +193,7 @@ impl<'a> Service<'a> {
         &self,
         access: &Access,
         listeners: Listeners,
+        address_file: Option<Output>,
     ) -> anyhow::Result<JoinSet<anyhow::Result<()>>> {
         let mut servers = JoinSet::new();
         let url = self.args.network.url(listeners.grpc.local_addr()?);
@@ -202,19 +206,21 @@ impl<'a> Service<'a> {
                 "serving metrics"
             );
             let metrics =
-                service::serve_metrics(self.handle.clone(), TcpListener::from_std(listener)?);
+                sprouts_web::serve(service::monitoring(self.handle.clone()), listener, None);
             servers.spawn(async { Ok(metrics.await?) });
         }
         if let Some(listener) = listeners.http {
+            let token_file = self.args.network.operator_token_file();
             tracing::info!(
                 url = self.args.network.url(listener.local_addr()?),
+                token_file = token_file.map(|file| file.display().to_string()),
                 "serving the dashboard"
             );
             let dashboard =
                 sprouts_web::serve_dashboard(self.engine.clone(), access.clone(), listener);
             servers.spawn(async { Ok(dashboard.await?) });
         }
-        self.args.network.publish(&url)?;
+        address_file.map_or(Ok(()), |file| file.write(format!("{url}\n")))?;
         tracing::info!(url, "listening");
         Ok(servers)
     }
@@ -229,7 +235,8 @@ impl<'a> Service<'a> {
             let status = self.engine.status(self.rules)?;
             let busy =
                 status.targets.iter().any(|target| target.active) || status.storage_fault.is_some();
-            if !busy && self.export(&status)? && self.args.exit_when_done {
+            let done = !busy && self.is_exported(&status)?;
+            if done && self.args.exit_when_done {
                 self.handle.announce_done();
                 return match status
                     .targets
@@ -246,14 +253,12 @@ impl<'a> Service<'a> {
             }
             if should_stop()? {
                 tracing::info!(targets_left = busy, "stopping; the progress is kept");
-                return Ok(if busy {
-                    ExitCode::from(STOPPED)
-                } else {
-                    ExitCode::SUCCESS
-                });
+                return Ok(ExitCode::from(if done { 0 } else { STOPPED }));
             }
             if checkpointed.elapsed() >= self.args.checkpoint_every {
-                self.checkpoint();
+                // One that fails is no reason to stop the work.
+                self.checkpoint()
+                    .unwrap_or_else(|error| tracing::error!("{error:#}"));
                 checkpointed = Instant::now();
             }
             if busy && logged.elapsed() >= LOG_INTERVAL {
@@ -279,53 +284,36 @@ impl<'a> Service<'a> {
         }
     }
 
-    /// Exports, if there is something new. Returns false if a proof has to be mended first.
-    fn export(&mut self, status: &Status) -> anyhow::Result<bool> {
-        let verified = status
-            .targets
-            .iter()
-            .filter(|target| target.verified)
-            .count();
-        let Some(folder) = self
-            .args
-            .export
-            .as_ref()
-            .filter(|_| self.exported != Some(verified))
-        else {
-            return Ok(true);
-        };
-        match self.engine.export(folder) {
-            Ok(exported) => {
-                tracing::info!(folder = %folder.display(), rows = exported.rows, "exported")
-            }
-            Err(Error::Rejected(why)) if self.recheck_finds_fault(status.epoch)? => {
-                tracing::warn!("{why}");
-                return Ok(false);
-            }
-            Err(error) if self.args.exit_when_done => return Err(error.into()),
-            Err(error) => tracing::error!("{error}"),
-        }
-        self.exported = Some(verified);
-        Ok(true)
-    }
-
-    fn recheck_finds_fault(&self, epoch: u32) -> anyhow::Result<bool> {
-        while self.handle.is_rechecking() {
-            std::thread::sleep(WATCH_INTERVAL);
-        }
-        Ok(self.engine.status(self.rules)?.epoch != epoch)
-    }
-
-    /// A checkpoint that fails is no reason to stop the work.
-    fn checkpoint(&self) {
+    /// A failed export ends only a run that exists for it.
+    fn is_exported(&mut self, status: &Status) -> anyhow::Result<bool> {
         match self
-            .checkpoints
-            .as_ref()
-            .map(|checkpoints| checkpoints.write(|path| self.engine.backup(path)))
+            .exporter
+            .as_mut()
+            .map_or(Ok(true), |exporter| exporter.poll(status))
         {
-            Some(Ok(path)) => tracing::info!(checkpoint = %path.display(), "wrote a checkpoint"),
-            Some(Err(error)) => tracing::error!("no checkpoint was written: {error}"),
-            None => {}
+            Err(error) if !self.args.exit_when_done => {
+                tracing::error!("{error}");
+                Ok(true)
+            }
+            exported => exported,
         }
+    }
+
+    /// It is taken from the closed database, so that it holds all that workers were told was stored.
+    fn last_checkpoint(&mut self) -> anyhow::Result<()> {
+        if self.checkpoints.is_some() {
+            self.engine = idle().database(self.args.database.path()?).open()?;
+            self.checkpoint()?;
+        }
+        Ok(self.engine.close()?)
+    }
+
+    fn checkpoint(&mut self) -> anyhow::Result<()> {
+        if let Some(checkpoints) = &mut self.checkpoints {
+            let written = checkpoints.write(|path| self.engine.backup(path));
+            let path = written.context("no checkpoint was written")?;
+            tracing::info!(checkpoint = %path.display(), "wrote a checkpoint");
+        }
+        Ok(())
     }
 }

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use sprouts_engine::{Access, Tls};
-use sprouts_proto::Token;
+use sprouts_proto::{Role, Token, pem};
 use sprouts_worker::flags::host_name;
 
 use crate::exit::bad_input;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Network")]
 pub struct ListenFlags {
-    /// The address for workers and operators; any but loopback needs tokens
+    /// The address for workers and operators; any but loopback needs both tokens to be given
     #[arg(long, value_name = "ADDR", env = "SPROUTS_LISTEN", default_value = "127.0.0.1:7070", value_parser = parse_address)]
     listen: SocketAddr,
     /// Serve the dashboard here, under the same access rules
@@ -29,13 +30,13 @@ pub struct ListenFlags {
     /// The host in that URL [default: that of --listen, or this machine's name]
     #[arg(long, value_name = "HOST", env = "SPROUTS_ADVERTISE")]
     advertise: Option<String>,
-    /// A file that holds the worker token [default: the variable SPROUTS_WORKER_TOKEN]
+    /// A file that holds the worker token [default: the variable SPROUTS_WORKER_TOKEN, or on loopback your own]
     #[arg(long, value_name = "FILE", env = "SPROUTS_WORKER_TOKEN_FILE")]
     worker_token_file: Option<PathBuf>,
-    /// A file that holds the operator token [default: the variable SPROUTS_OPERATOR_TOKEN]
+    /// A file that holds the operator token [default: the variable SPROUTS_OPERATOR_TOKEN, or on loopback your own]
     #[arg(long, value_name = "FILE", env = "SPROUTS_OPERATOR_TOKEN_FILE")]
     operator_token_file: Option<PathBuf>,
-    /// Listen beyond loopback without tokens
+    /// Do without tokens: anyone who can reach it is an operator
     #[arg(long, env = "SPROUTS_INSECURE", value_parser = BoolishValueParser::new())]
     insecure: bool,
     /// Use TLS, with the certificate in this PEM file
@@ -74,37 +75,45 @@ pub struct Listeners {
 impl ListenFlags {
     /// The access rules, if they are fit for the addresses.
     pub fn access(&self) -> anyhow::Result<Access> {
-        let token = |file: &Option<PathBuf>, variable| {
-            Token::find(file.as_deref(), variable).map_err(bad_input)
-        };
-        let access = Access {
-            worker_token: token(&self.worker_token_file, "SPROUTS_WORKER_TOKEN")?,
-            operator_token: token(&self.operator_token_file, "SPROUTS_OPERATOR_TOKEN")?,
+        let given = |role, file: &Option<PathBuf>| Token::given(role, file.as_deref());
+        let mut access = Access {
+            worker_token: given(Role::Worker, &self.worker_token_file).map_err(bad_input)?,
+            operator_token: given(Role::Operator, &self.operator_token_file).map_err(bad_input)?,
             insecure: self.insecure,
-            tls: self.tls()?,
+            tls: self.tls().map_err(bad_input)?,
         };
         self.http
             .into_iter()
             .chain([self.listen])
             .try_for_each(|address| access.check_address(address))
             .map_err(bad_input)?;
+        access.close().map_err(bad_input)?;
         Ok(access)
     }
 
-    fn tls(&self) -> anyhow::Result<Option<Tls>> {
-        let read = |path: &Path| {
-            std::fs::read(path)
-                .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))
-        };
+    fn tls(&self) -> Result<Option<Tls>, String> {
         let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) else {
             return Ok(None);
         };
-        let client_authority = self.tls_client_ca.as_deref().map(read).transpose()?;
+        let client_authority = self.tls_client_ca.as_deref().map(pem::certificates);
         Ok(Some(Tls {
-            certificate: read(certificate)?,
-            key: read(key)?,
-            client_authority,
+            certificate: pem::certificates(certificate)?,
+            key: pem::key(key)?,
+            client_authority: client_authority.transpose()?,
         }))
+    }
+
+    /// The file that holds the operator token, if one does.
+    pub fn operator_token_file(&self) -> Option<PathBuf> {
+        let is_own = !self.insecure && matches!(Token::given(Role::Operator, None), Ok(None));
+        let own = || Role::Operator.own_file().filter(|_| is_own);
+        self.operator_token_file.clone().or_else(own)
+    }
+
+    /// Where the URL is to be written.
+    pub fn address_file(&self) -> anyhow::Result<Option<Output>> {
+        let output = |path: &Path| Output::new(path, "an address file", is_an_address);
+        self.address_file.as_deref().map(output).transpose()
     }
 
     pub fn bind(&self) -> anyhow::Result<Listeners> {
@@ -134,17 +143,12 @@ impl ListenFlags {
             None => format!("{scheme}://{bound}"),
         }
     }
+}
 
-    /// Writes the address file, so that a reader sees the old URL or the new.
-    pub fn publish(&self, url: &str) -> anyhow::Result<()> {
-        let Some(path) = &self.address_file else {
-            return Ok(());
-        };
-        let partial = path.with_extension(format!("partial-{}", std::process::id()));
-        let written = std::fs::write(&partial, format!("{url}\n"))
-            .and_then(|()| std::fs::rename(&partial, path));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    }
+fn is_an_address(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes.trim_ascii());
+    let port = text.trim_end_matches('/').rsplit_once(':');
+    !text.contains(char::is_whitespace) && port.is_some_and(|(_, port)| port.parse::<u16>().is_ok())
 }
 
 fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {

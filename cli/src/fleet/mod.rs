@@ -3,6 +3,7 @@
 mod control;
 mod coordinator;
 mod export;
+mod exporter;
 mod listening;
 mod refit;
 mod status;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 
-pub use self::status::{name_of, quantity};
+pub use self::status::name_of;
 
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]

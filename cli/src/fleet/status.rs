@@ -7,6 +7,7 @@ use comfy_table::{Table, presets};
 use sprouts_engine::{Error, Rules, State, Status, Target, Worker};
 
 use crate::flags::{OutputFlags, PlaceFlags, RuleFlags};
+use crate::quantity::quantity;
 
 const REFRESH: Duration = Duration::from_secs(1);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -29,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let rules = args.rules.rules()?;
-    let engine = args.place.open_idle()?;
+    let engine = args.place.open_to_read()?;
     // A stopped database does not change, and should not be kept locked.
     let watch = args.watch && engine.coordinator().is_none();
     let on_screen = watch && !args.output.json && std::io::stdout().is_terminal();
@@ -193,23 +194,4 @@ pub fn name_of(target: &Target) -> String {
     } else {
         format!("{name} ({})", target.rules)
     }
-}
-
-/// A number to three figures, such as `12.3M`.
-pub fn quantity(value: f64) -> String {
-    let thousands = if value < 999.5 {
-        0
-    } else {
-        ((value / 0.9995).log10() / 3.0) as usize
-    };
-    let Some(unit) = ["", "k", "M", "G", "T", "P"].get(thousands) else {
-        return format!("{value:.1e}");
-    };
-    let scaled = value / 1000f64.powi(thousands as i32);
-    let decimals = if value.fract() == 0.0 && thousands == 0 {
-        0
-    } else {
-        usize::from(scaled < 99.95) + usize::from(scaled < 9.995)
-    };
-    format!("{scaled:.decimals$}{unit}")
 }

@@ -1,7 +1,7 @@
 //! `sprouts train`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -14,6 +14,7 @@ use super::alone::{Alone, guide_named};
 use super::positions::{self, PositionFlags};
 use crate::exit::bad_input;
 use crate::flags::OutputFlags;
+use crate::output::Output;
 
 /// Fixed, because the size of the tables changes which facts a search finds.
 const TABLE_BYTES: usize = 4 << 30;
@@ -56,15 +57,9 @@ impl Train {
                 .iter()
                 .for_each(|position| training.exclude(position));
         }
-        let folder = self
-            .out
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let unwritable = |error: std::io::Error| {
-            bad_input(format!("cannot write {}: {error}", self.out.display()))
-        };
-        let mut file = tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?;
+        let out = Output::new(&self.out, "a model", |head| {
+            head.starts_with(b"sprouts-model ")
+        })?;
         let facts = [self.stored()?, self.practise(&self.positions.positions()?)?].concat();
         if facts.is_empty() {
             return Err(bad_input(
@@ -76,11 +71,7 @@ impl Train {
         eprintln!("fitting the model");
         let fitted = training.fit(&base, self.epochs, self.positions.seed);
         let bytes = fitted.guide.bytes().unwrap_or_default();
-        file.write_all(bytes)?;
-        file.as_file()
-            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-        file.persist(&self.out)
-            .map_err(|error| unwritable(error.error))?;
+        out.write(bytes)?;
         let (nimbers, couples, loss) = (fitted.nimbers, fitted.couples, fitted.policy_loss);
         let line = if self.output.json {
             serde_json::json!({ "nimbers": nimbers, "couples": couples, "policy_loss": loss, "bytes": bytes.len() }).to_string()
@@ -98,13 +89,11 @@ impl Train {
         let Some(folder) = &self.db else {
             return Ok(Vec::new());
         };
-        if !folder.is_dir() {
-            return Err(bad_input(format!(
-                "there is no database at {}",
-                folder.display()
-            )));
-        }
-        let engine = Engine::builder().database(folder).threads(0).open()?;
+        let engine = Engine::builder()
+            .database(folder)
+            .read_only()
+            .threads(0)
+            .open()?;
         let facts = engine.stored_facts(Rules::NORMAL, MOST_STORED)?;
         engine.close()?;
         Ok(facts)

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use sprouts_engine::{State, Target};
 
-use crate::fleet::{name_of, quantity};
+use crate::fleet::name_of;
+use crate::quantity::quantity;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
 

@@ -2,18 +2,18 @@
 
 use std::net::SocketAddr;
 
-use sprouts_proto::Token;
+use sprouts_proto::{BadToken, Role, Token};
 use tonic::service::Interceptor;
 use tonic::{Request, Status};
 
-/// A coordinator's access rules. With none set, it listens only on loopback and admits anyone.
+/// A coordinator's access rules. A role that has no token is open to anyone.
 #[derive(Clone, Default)]
 pub struct Access {
     /// What workers must show.
     pub worker_token: Option<Token>,
     /// What operators must show.
     pub operator_token: Option<Token>,
-    /// Whether other addresses than loopback may do without tokens.
+    /// Whether it may do without tokens.
     pub insecure: bool,
     /// The keys for TLS.
     pub tls: Option<Tls>,
@@ -46,6 +46,19 @@ impl Access {
         }
     }
 
+    /// Gives each role that has no token this user's own, unless it may do without.
+    pub fn close(&mut self) -> Result<(), BadToken> {
+        for (role, token) in [
+            (Role::Worker, &mut self.worker_token),
+            (Role::Operator, &mut self.operator_token),
+        ] {
+            if token.is_none() && !self.insecure {
+                *token = Some(Token::make_own(role)?);
+            }
+        }
+        Ok(())
+    }
+
     /// Whether someone who shows this token, or none, is an operator.
     pub fn admits_operator(&self, offered: Option<&str>) -> bool {
         admits(self.operator_token.as_ref(), offered)
@@ -54,14 +67,14 @@ impl Access {
     pub(super) fn worker_gate(&self) -> Gate {
         Gate {
             token: self.worker_token.clone(),
-            role: "worker",
+            role: Role::Worker,
         }
     }
 
     pub(super) fn operator_gate(&self) -> Gate {
         Gate {
             token: self.operator_token.clone(),
-            role: "operator",
+            role: Role::Operator,
         }
     }
 }
@@ -74,7 +87,7 @@ fn admits(token: Option<&Token>, offered: Option<&str>) -> bool {
 #[derive(Clone)]
 pub struct Gate {
     token: Option<Token>,
-    role: &'static str,
+    role: Role,
 }
 
 impl Interceptor for Gate {

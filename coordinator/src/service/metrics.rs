@@ -26,11 +26,8 @@ const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 type Labelled = Family<[(&'static str, String); 1], Gauge<f64, AtomicU64>>;
 type Refusal = (StatusCode, String);
 
-/// Serves `/metrics` and `/healthz` until the future is dropped.
-pub async fn serve_metrics(
-    handle: Handle,
-    listener: tokio::net::TcpListener,
-) -> std::io::Result<()> {
+/// `/metrics` and `/healthz`.
+pub fn monitoring(handle: Handle) -> axum::Router {
     let metrics = |State(handle)| async move {
         Ok::<_, Refusal>((
             [(header::CONTENT_TYPE, CONTENT_TYPE)],
@@ -38,10 +35,10 @@ pub async fn serve_metrics(
         ))
     };
     let health = |State(handle)| async move { healthy(&handle).await.map(|()| "ok\n") };
-    let routes = axum::Router::new()
+    axum::Router::new()
         .route("/metrics", get(metrics))
-        .route("/healthz", get(health));
-    axum::serve(listener, routes.with_state(handle)).await
+        .route("/healthz", get(health))
+        .with_state(handle)
 }
 
 /// Keeps the gRPC health service in step with the disk.

@@ -16,7 +16,7 @@ use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Certificate, Identity, Server, ServerTlsConfig};
 
 pub use self::access::{Access, Tls};
-pub use self::metrics::serve_metrics;
+pub use self::metrics::monitoring;
 use self::work::WorkService;
 use crate::Handle;
 
@@ -57,8 +57,10 @@ pub fn grpc(
                 .build_v1alpha()
                 .map_err(|error| error.to_string())?,
         );
-    // `serve_with_incoming` ignores the builder's own setting of nodelay.
-    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+    // `serve_with_incoming` ignores the builder's own settings for sockets.
+    let incoming = TcpIncoming::from(listener)
+        .with_nodelay(Some(true))
+        .with_keepalive(Some(KEEPALIVE));
     let handle = handle.clone();
     Ok(async move {
         tokio::select! {

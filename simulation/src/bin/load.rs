@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use sprouts_game::Rules;
 use sprouts_proto::Nothing;
+use sprouts_proto::Role;
 use sprouts_proto::control_client::ControlClient;
 use sprouts_proto::dial::{Address, Connection, Dial};
 use sprouts_search::{Config, Guide, Searcher, Tables};
@@ -106,7 +107,7 @@ async fn measure(args: &Args) -> Result<()> {
     // They start together, since a small fleet is asked for far more facts from each.
     let mut connections = Vec::new();
     for _ in 0..args.workers {
-        connections.push(dial.connect().await?);
+        connections.push(dial.connect(Role::Worker).await?);
     }
     for (index, connection) in (0..).zip(connections) {
         workers.spawn_local(Mimic::work(index, connection, searcher.clone()));
@@ -158,7 +159,7 @@ async fn measure(args: &Args) -> Result<()> {
 /// Asks for the status again and again, on a thread of its own so that the workers do not delay it.
 #[tokio::main(flavor = "current_thread")]
 async fn time_status(dial: &Dial, time: Duration) -> Result<Vec<Duration>> {
-    let mut control = ControlClient::new(dial.connect().await?);
+    let mut control = ControlClient::new(dial.connect(Role::Operator).await?);
     let (start, mut latencies) = (Instant::now(), Vec::new());
     while start.elapsed() < time {
         let asked = Instant::now();
@@ -199,7 +200,7 @@ impl Coordinator {
             );
             sleep(Duration::from_millis(5)).await;
         }
-        let mut control = ControlClient::new(dial.connect().await?);
+        let mut control = ControlClient::new(dial.connect(Role::Operator).await?);
         control.get_status(Nothing {}).await?;
         Ok((coordinator, control))
     }

@@ -4,16 +4,16 @@ use std::error::Error;
 use std::io;
 use std::sync::Arc;
 
+use axum_server::tls_rustls::RustlsConfig;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::WebPkiClientVerifier;
+use rustls::{RootCertStore, ServerConfig, crypto};
 use sprouts_engine::Tls;
-use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::pki_types::pem::PemObject;
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::server::WebPkiClientVerifier;
-use tokio_rustls::rustls::{RootCertStore, ServerConfig, crypto};
 
-pub fn acceptor(tls: &Tls) -> io::Result<TlsAcceptor> {
+pub fn acceptor(tls: &Tls) -> io::Result<RustlsConfig> {
     let config = config(tls).map_err(|error| io::Error::other(format!("the TLS keys: {error}")))?;
-    Ok(Arc::new(config).into())
+    Ok(RustlsConfig::from_config(Arc::new(config)))
 }
 
 fn config(tls: &Tls) -> Result<ServerConfig, Box<dyn Error>> {

@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use crate::exit::bad_input;
 use crate::flags::OutputFlags;
+use crate::output::Output;
 use crate::solving::input;
 use forecast::{Forecast, Range};
 
@@ -56,8 +57,9 @@ impl Costs {
         let costs = read(&self.folder)?;
         let forecast = Forecast::new(&costs, self.target.into()).map_err(bad_input)?;
         if let Some(path) = &self.svg {
-            std::fs::write(path, plot::svg(&costs, &forecast)?)
-                .map_err(|error| bad_input(format!("cannot write {}: {error}", path.display())))?;
+            Output::new(path, "a plot of costs", plot::is_one)?
+                .named(&["svg"])?
+                .write(plot::svg(&costs, &forecast)?)?;
         }
         let text = match self.output.json {
             true => serde_json::to_string(&forecast)?,

@@ -26,6 +26,11 @@ const FLOOR: f64 = 1e-3;
 const OURS: RGBColor = RGBColor(0, 114, 178);
 const THEIRS: RGBColor = RGBColor(213, 94, 0);
 
+/// Whether a file starts as a plot does.
+pub(super) fn is_one(head: &[u8]) -> bool {
+    head.starts_with(b"<svg width=") && String::from_utf8_lossy(head).contains("\nCPU seconds\n")
+}
+
 pub(super) fn svg(costs: &[Cost], forecast: &Forecast) -> anyhow::Result<String> {
     let point = |cost: &Cost| (f64::from(cost.n), cost.cpu_seconds.max(FLOOR));
     let (target, hours) = (f64::from(forecast.target), forecast.core_hours);
