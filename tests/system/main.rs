@@ -11,6 +11,7 @@ mod importing;
 mod long;
 mod measuring;
 mod operating;
+mod released;
 mod settings;
 mod signals;
 mod solving;
