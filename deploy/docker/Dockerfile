@@ -19,6 +19,8 @@ FROM base AS prebuilt
 COPY . /opt/sprouts
 
 FROM ${BUILD_IMAGE} AS build
+# The context has no .git, and `--version` names the commit.
+ARG SPROUTS_COMMIT
 COPY . /source
 RUN bash /source/deploy/bundle /opt/sprouts
 

@@ -13,13 +13,23 @@ set -u
 # shellcheck source=deploy/slurm/job.sh
 source ./job.sh
 
-# RocksDB needs a local disk. The name is the same after a requeue, so that a coordinator which
-# crashed and returns to the same node finds a database newer than its last checkpoint.
-scratch=${SPROUTS_SCRATCH:-${SLURM_TMPDIR:-${TMPDIR:-/tmp}}}/sprouts-$UID-$SLURM_JOB_ID
-mkdir -m 700 "$scratch" 2>/dev/null
-if [[ ! -O $scratch || -L $scratch ]]; then
-    echo "error: cannot make $scratch; set SPROUTS_SCRATCH to a local disk" >&2
-    exit 1
+# Ends the run. Nothing is left for the workers to wait for.
+end_run() {
+    echo "$2" >"$1"
+    echo "the run has $1: $2" >&2
+    [[ -s workers.job ]] && scancel "$(<workers.job)"
+}
+
+# RocksDB needs a local disk. A coordinator that returns to the node of the last one finds a
+# database newer than the last checkpoint. One that an earlier coordinator left is out of date.
+node='' scratch=''
+[[ -s scratch.path ]] && read -r node scratch <scratch.path
+if [[ $node != "$HOSTNAME" || ! -O $scratch || -L $scratch ]]; then
+    if ! scratch=$(mktemp -d "${SPROUTS_SCRATCH:-${SLURM_TMPDIR:-${TMPDIR:-/tmp}}}/sprouts-XXXXXXXX"); then
+        end_run failed "there is no folder for the database; set SPROUTS_SCRATCH to a local disk"
+        exit 1
+    fi
+    echo "$HOSTNAME $scratch" >scratch.path
 fi
 
 # Port 0 takes any free port, and the address file tells the workers which.
@@ -33,10 +43,15 @@ rm -f address
 if ((status != 0)) && should_requeue; then
     requeue && exit
 fi
-# After preemption the workers wait, until they have been idle for long enough.
-if ((status == 0)) || [[ $signal != TERM ]]; then
-    touch finished
-    [[ -s workers.job ]] && scancel "$(<workers.job)"
+if ((status == 0)); then
+    end_run finished "every target is done and exported"
+    # The coordinator succeeds only once its last checkpoint is written.
+    rm -rf "$scratch/db" && rmdir "$scratch"
+elif [[ $signal == TERM ]]; then
+    echo "preempted or cancelled; the workers wait until they have been idle for long enough" >&2
+elif ((status == 3)); then
+    end_run stopped "targets are left; submit it again to go on"
+else
+    end_run failed "exit code $status; see logs/coordinator.log. The database is in $HOSTNAME:$scratch/db"
 fi
-((status == 0)) && rm -rf "$scratch"
 exit "$status"

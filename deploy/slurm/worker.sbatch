@@ -12,7 +12,8 @@
 set -u
 # shellcheck source=deploy/slurm/job.sh
 source ./job.sh
-[[ -e finished ]] && exit
+has_ended() { [[ -e finished || -e stopped || -e failed ]]; }
+has_ended && exit
 
 program=("$SPROUTS_BIN" worker)
 [[ -n ${SPROUTS_WORKER_BIN:-} ]] && program=("$SPROUTS_WORKER_BIN")
@@ -26,7 +27,7 @@ coordinator_is_queued() {
     [[ -z $signal && $status == 0 && -s coordinator.job ]] &&
         [[ -n $(squeue --noheader --states PENDING --jobs "$(<coordinator.job)" 2>/dev/null) ]]
 }
-if [[ ! -e finished ]] && { should_requeue || coordinator_is_queued; }; then
+if ! has_ended && { should_requeue || coordinator_is_queued; }; then
     requeue && exit
 fi
 exit "$status"

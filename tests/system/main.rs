@@ -12,6 +12,7 @@ mod long;
 mod measuring;
 mod operating;
 mod released;
+mod scripts;
 mod settings;
 mod signals;
 mod solving;
