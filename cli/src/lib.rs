@@ -5,6 +5,8 @@ mod drawing;
 pub mod exit;
 pub mod flags;
 mod fleet;
+mod input;
+mod limits;
 mod measure;
 mod output;
 mod quantity;

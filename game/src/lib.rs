@@ -2,6 +2,7 @@
 
 mod canonical;
 pub mod explore;
+pub mod family;
 mod moves;
 mod notation;
 pub mod packed;

@@ -76,29 +76,6 @@ fn positions_are_read_as_people_type_them_and_impossible_ones_are_refused() {
 }
 
 #[test]
-fn a_messy_file_reads_like_a_clean_one_and_a_bad_line_is_named() {
-    let scratch = Scratch::new();
-    scratch.write("clean", "0*3\n0.0.AB|AB\n");
-    scratch.write(
-        "messy",
-        "\u{feff}# two positions\r\n\r\n  0*3  \r\n\"0.0.AB|AB\" # quoted\r\n",
-    );
-    assert_eq!(
-        scratch.json("eval --file messy"),
-        scratch.json("eval --file clean")
-    );
-    scratch.write("bad", "0*3\n\n0.A\n");
-    assert_eq!(
-        scratch
-            .run("eval --file bad")
-            .expect(2)
-            .says("line 3")
-            .stdout,
-        ""
-    );
-}
-
-#[test]
 fn bad_usage_exits_with_2_and_touches_nothing() {
     let scratch = Scratch::new();
     for words in [

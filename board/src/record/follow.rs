@@ -1,13 +1,13 @@
 //! Playing through a record, letting later moves decide what earlier ones meant.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use super::reading::{Illegal, readings, settle};
 use super::write::Played;
 use super::{Record, RecordError, Written};
 use crate::board::Board;
 use crate::map::{Curve, Side};
-use crate::position::Shape;
 
 /// How many boards one search for a consistent reading may try.
 const PATIENCE: usize = 20_000;
@@ -45,6 +45,17 @@ pub struct Stop {
     pub reason: Illegal,
     /// Whether every reading of the earlier moves was tried. They can be too many.
     pub certain: bool,
+}
+
+/// The other meanings of a record's moves.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    /// For each move that was followed and is ambiguous, the different positions that fit it and
+    /// the rest of the record: a plain spelling, and the board that it hands over. The one that
+    /// was followed comes first.
+    pub by_move: Vec<Vec<(Written, Board)>>,
+    /// Whether every one was tried. They can be too many.
+    pub are_complete: bool,
 }
 
 impl std::fmt::Display for Stop {
@@ -87,7 +98,7 @@ impl Record {
             return Err(RecordError::new(1, reason));
         }
         let opening = start.settled(self.adds_first);
-        let mut search = Search::new(self, self.moves.len());
+        let mut search = Search::new(self, self.moves.len(), &|| false);
         let finished = search.finishes(&opening, 0);
         let certain = search.patience > 0;
         let (steps, reason) = search.furthest.unwrap_or_default();
@@ -101,14 +112,15 @@ impl Record {
         })
     }
 
-    /// For each move that was followed and is ambiguous, the different positions that fit it and
-    /// the rest of the record: a plain spelling, and the board that it hands over. The one that
-    /// was followed comes first.
-    pub fn readings(&self, followed: &Followed) -> Vec<Vec<(Written, Board)>> {
-        let mut search = Search::new(self, followed.steps.len());
+    /// Looks for the other meanings of each move, until `is_time_up`.
+    pub fn readings(&self, followed: &Followed, is_time_up: &dyn Fn() -> bool) -> Readings {
+        let mut search = Search::new(self, followed.steps.len(), is_time_up);
         let steps = followed.steps.iter().enumerate();
         let others = steps.map(|(index, step)| search.rivals(followed.before(index), index, step));
-        others.collect()
+        Readings {
+            by_move: others.collect(),
+            are_complete: search.patience > 0,
+        }
     }
 }
 
@@ -116,14 +128,17 @@ struct Search<'a> {
     record: &'a Record,
     /// How many moves must be played.
     length: usize,
-    finishes: HashMap<(usize, Shape), bool>,
+    /// By 128 bits of a hash of the move's index and the board's shape, which is kilobytes long.
+    finishes: HashMap<[u64; 2], bool>,
+    hashers: [RandomState; 2],
     path: Vec<Step>,
     furthest: Option<(Vec<Step>, Option<Illegal>)>,
     patience: usize,
+    is_time_up: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Search<'a> {
-    fn new(record: &'a Record, length: usize) -> Self {
+    fn new(record: &'a Record, length: usize, is_time_up: &'a dyn Fn() -> bool) -> Self {
         Self {
             record,
             length,
@@ -131,7 +146,16 @@ impl<'a> Search<'a> {
             path: Vec::new(),
             furthest: None,
             patience: PATIENCE,
+            hashers: Default::default(),
+            is_time_up,
         }
+    }
+
+    fn gives_up(&mut self) -> bool {
+        if (self.is_time_up)() {
+            self.patience = 0;
+        }
+        self.patience == 0
     }
 
     /// The steps that fit a move, each with whether it goes against a written `!`.
@@ -165,11 +189,15 @@ impl<'a> Search<'a> {
             self.reach(None);
             return true;
         }
-        let key = (index, board.shape());
+        let state = (index, board.shape());
+        let key = self
+            .hashers
+            .each_ref()
+            .map(|hasher| hasher.hash_one(&state));
         if let Some(&known) = self.finishes.get(&key) {
             return known;
         }
-        if self.patience == 0 {
+        if self.gives_up() {
             return false;
         }
         self.patience -= 1;
@@ -196,6 +224,9 @@ impl<'a> Search<'a> {
     }
 
     fn rivals(&mut self, board: &Board, index: usize, chosen: &Step) -> Vec<(Written, Board)> {
+        if self.gives_up() {
+            return Vec::new();
+        }
         let mut seen = vec![chosen.handed_over().canonical()];
         let made = self.record.moves[index].made;
         let named = |step: &Step| {

@@ -11,7 +11,7 @@ use sprouts_game::{Position, Rules, Variant};
 
 use crate::board::{Board, Player, Role};
 
-pub use follow::{Followed, Step, Stop};
+pub use follow::{Followed, Readings, Step, Stop};
 pub use parse::{MAX_RECORD_BYTES, RecordError};
 pub use reading::Illegal;
 pub use write::{Played, name_turn};

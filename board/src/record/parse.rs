@@ -36,7 +36,7 @@ impl Record {
         let (start, rules) = reader.head(rules)?;
         let mut record = Self::new(rules, start);
         while reader.eat('(') {
-            match reader.until(')')? {
+            match reader.name()? {
                 inside if inside == "+" => record.adds_first = true,
                 players => record.players = Some(players),
             }
@@ -66,12 +66,20 @@ impl Record {
         let signed = reader.number().is_ok() && (reader.eat('+') || reader.eat('-'));
         let rest: String = reader.text[reader.at..].iter().collect();
         let named = ["sprouts", "black-white", "brussels"].map(|name| rest.contains(name));
-        let has_move = rest.contains('(') && !rest.contains("m(") && !rest.contains("Z(");
+        let has_move = rest.contains('(') && !has_numbered_letter(&rest);
         signed && (rest.trim().is_empty() || has_move || named.contains(&true))
     }
 }
 
+/// Whether the first bracket follows `m`, `n` or `Z`, as in a position.
+fn has_numbered_letter(text: &str) -> bool {
+    let before = text.split('(').next().unwrap_or(text);
+    before.ends_with(['m', 'n', 'Z'])
+}
+
 struct Reader {
+    typed: Vec<char>,
+    /// The same characters, with plain ones for those that a word processor puts in.
     text: Vec<char>,
     at: usize,
 }
@@ -88,8 +96,8 @@ impl Reader {
             '–' | '—' | '−' => '-',
             other => other,
         });
-        let text = plain.collect();
-        Ok(Self { text, at: 0 })
+        let (typed, text) = (text.chars().collect(), plain.collect());
+        Ok(Self { typed, text, at: 0 })
     }
 
     fn peek(&mut self) -> Option<char> {
@@ -139,6 +147,19 @@ impl Reader {
         let inside = self.run(|c| c != close);
         self.require(close)?;
         Ok(inside.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    /// What stands in round brackets, as it was typed. It may hold brackets of its own.
+    fn name(&mut self) -> Result<String, RecordError> {
+        let (start, mut depth) = (self.at, 1);
+        let length = self.text[start..].iter().position(|&c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth == 0
+        });
+        let unclosed = || RecordError::new(start, "the bracket before the players is not closed");
+        self.at += length.ok_or_else(unclosed)? + 1;
+        let name: String = self.typed[start..self.at - 1].iter().collect();
+        Ok(name.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     fn number(&mut self) -> Result<usize, RecordError> {

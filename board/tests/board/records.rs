@@ -165,8 +165,8 @@ fn lists_and_at_signs_choose_the_region() {
 fn later_moves_decide_an_ambiguous_one_and_otherwise_its_readings_are_listed() {
     let others = |text| {
         let record = parse(text);
-        let readings = record.readings(&record.follow().unwrap());
-        readings.iter().map(Vec::len).collect::<Vec<_>>()
+        let readings = record.readings(&record.follow().unwrap(), &|| false);
+        readings.by_move.iter().map(Vec::len).collect::<Vec<_>>()
     };
     assert_eq!(others("4+ 1(5)1[2] 1(6)5"), [0, 2]);
     assert_eq!(others("4+ 1(5)1[2] 1(6)5 6(7)2"), [0, 0, 0]);

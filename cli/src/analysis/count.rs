@@ -1,5 +1,6 @@
 //! `sprouts count`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,9 +11,9 @@ use sprouts_engine::analysis::{self, Count, PlayCount, PlaysError};
 use sprouts_engine::{Position, Rules};
 use sprouts_game::MAX_SPOTS;
 
-use super::walk::{WalkFlags, stopped};
 use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
+use crate::limits::{LimitFlags, stopped};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,7 +29,7 @@ pub struct Arguments {
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
-    limits: WalkFlags,
+    limits: LimitFlags,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -57,11 +58,12 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let rules = arguments.rules.rules()?;
+    let _watchdog = arguments.limits.watchdog(None);
     if let Some(path) = &arguments.graphviz {
         let graph =
             analysis::graphviz(&Position::start(arguments.spots), rules).map_err(bad_input)?;
         if path == Path::new("-") {
-            print!("{graph}");
+            write!(std::io::stdout(), "{graph}")?;
             return Ok(ExitCode::SUCCESS);
         }
         std::fs::write(path, graph).with_context(|| format!("cannot write {}", path.display()))?;

@@ -2,7 +2,6 @@
 
 mod count;
 mod same;
-mod walk;
 
 use std::process::ExitCode;
 

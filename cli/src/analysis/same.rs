@@ -1,5 +1,6 @@
 //! `sprouts same`.
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -7,9 +8,9 @@ use serde_json::json;
 use sprouts_engine::analysis::{Likeness, compare};
 use sprouts_engine::{Position, Rules};
 
-use super::walk::{WalkFlags, stopped};
 use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
+use crate::limits::{LimitFlags, stopped};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,7 +21,7 @@ pub struct Arguments {
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
-    limits: WalkFlags,
+    limits: LimitFlags,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -29,31 +30,39 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let rules = arguments.rules.rules()?;
     let first = read("first", &arguments.first, rules)?;
     let second = read("second", &arguments.second, rules)?;
+    let report = |likeness| match arguments.output.json {
+        true => arguments.as_json([&first, &second], rules, likeness),
+        false => in_words([&first, &second], likeness),
+    };
+    let watchdog = arguments.limits.watchdog(Some(report(None)));
     let likeness = compare(&first, &second, rules, &mut arguments.limits.budget());
-    if arguments.output.json {
+    drop(watchdog);
+    writeln!(std::io::stdout(), "{}", report(likeness.ok()))?;
+    Ok(likeness.map_or_else(stopped, |_| ExitCode::SUCCESS))
+}
+
+impl Arguments {
+    fn as_json(&self, both: [&Position; 2], rules: Rules, likeness: Option<Likeness>) -> String {
         let line = json!({
             "rules": rules.variant.name(),
             "misere": rules.misere,
-            "positions": [first.to_string(), second.to_string()],
-            "same_position": likeness == Ok(Likeness::SamePosition),
-            "same_tree": likeness.ok().map(|likeness| likeness != Likeness::Different),
+            "inputs": [self.first, self.second],
+            "positions": both.map(Position::to_string),
+            "same_position": likeness == Some(Likeness::SamePosition),
+            "same_tree": likeness.map(|likeness| likeness != Likeness::Different),
         });
-        println!("{line}");
-    } else {
-        match likeness {
-            Ok(Likeness::SamePosition) => println!("the same position: {first}"),
-            Ok(Likeness::SameTree) => {
-                println!("different positions with the same game tree: {first} and {second}")
-            }
-            Ok(_) => {
-                println!("different positions with different game trees: {first} and {second}")
-            }
-            Err(_) => println!(
-                "different positions, whose game trees were not compared: {first} and {second}"
-            ),
-        }
+        line.to_string()
     }
-    Ok(likeness.map_or_else(stopped, |_| ExitCode::SUCCESS))
+}
+
+fn in_words([first, second]: [&Position; 2], likeness: Option<Likeness>) -> String {
+    let how = match likeness {
+        Some(Likeness::SamePosition) => return format!("the same position: {first}"),
+        Some(Likeness::SameTree) => " with the same game tree",
+        Some(_) => " with different game trees",
+        None => ", whose game trees were not compared",
+    };
+    format!("different positions{how}: {first} and {second}")
 }
 
 fn read(which: &str, text: &str, rules: Rules) -> anyhow::Result<Position> {

@@ -1,5 +1,6 @@
 //! Commands about drawn games.
 
+mod annotation;
 mod draw;
 mod play;
 mod replay;

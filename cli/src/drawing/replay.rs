@@ -1,18 +1,27 @@
 //! `sprouts replay`.
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use sprouts_board::{Player, Record};
-use sprouts_engine::Outcome;
-use sprouts_engine::play::{Review, Value};
+use sprouts_board::record::{Record, RecordError};
+use sprouts_engine::Rules;
+use sprouts_engine::play::{Halt, Thinker};
+use sprouts_files::Games;
 
+use super::annotation::table;
 use super::source::{TextFlags, ThinkerFlags};
-use crate::exit::{BAD_INPUT, bad_input};
+use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
+use crate::input::{Faults, Source};
+use crate::limits::{LEAST_MEMORY, Watchdog, holds_more_than};
 
+/// How long past `--time-limit` the games that are left may take to be played through.
+const GRACE: Duration = Duration::from_secs(2);
+/// How many games share what is left of `--time-limit`.
+const LOOK_AHEAD: usize = 128;
 /// The time for a game's values when no limit is given. Many real games are beyond any solver.
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(10);
 
@@ -32,141 +41,93 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let records = read(arguments)?;
-    let (thinker, started) = (arguments.thinker.start()?, Instant::now());
-    let mut out = std::io::stdout().lock();
-    let mut code = ExitCode::SUCCESS;
-    for (index, (place, record)) in records.iter().enumerate() {
-        let games_left = (records.len() - index) as u32;
-        let share = |limit: Duration| limit.saturating_sub(started.elapsed()) / games_left;
-        let review = thinker.review(record, arguments.time_limit.map_or(TIME_FOR_A_GAME, share));
-        let review = review.map_err(|error| bad_input(format!("{place}{error}")))?;
-        if arguments.output.json {
-            writeln!(out, "{}", serde_json::to_string(&review)?)?;
-        } else {
-            writeln!(
-                out,
-                "{}{}",
-                if index > 0 { "\n" } else { "" },
-                table(record, &review)
-            )?;
-        }
-        if let Some(halt) = &review.illegal {
-            let (number, text, reason) = (halt.number, &halt.text, &halt.reason);
-            eprintln!("error: {place}move {number}, {text}, is illegal: {reason}");
-            code = ExitCode::from(BAD_INPUT);
-        }
-    }
-    Ok(code)
-}
-
-fn read(arguments: &Arguments) -> anyhow::Result<Vec<(String, Record)>> {
     let rules = arguments.rules.rules()?;
-    let parse = |(place, text): (String, String)| match Record::parse(&text, rules) {
-        Ok(record) if rules.misere && !record.rules.misere => Err(bad_input(format!(
-            "{place}--misere is given, but the record's + says normal play"
-        ))),
-        Ok(record) => Ok((place, record)),
-        Err(error) => Err(bad_input(format!("{place}{error}"))),
+    let memory = arguments.thinker.memory();
+    let hard_limit = arguments
+        .time_limit
+        .map(|limit| limit.saturating_add(GRACE));
+    let _watchdog = Watchdog::start(hard_limit, memory.max(LEAST_MEMORY), None);
+    let mut replayer = Replayer {
+        arguments,
+        thinker: arguments.thinker.start()?,
+        started: Instant::now(),
+        games: 0,
     };
-    arguments.text.texts()?.into_iter().map(parse).collect()
-}
-
-fn table(record: &Record, review: &Review) -> String {
-    let head = Record {
-        moves: Vec::new(),
-        winner: None,
-        ..record.clone()
+    let Some(path) = &arguments.text.file else {
+        let record = read(&arguments.text.typed(), rules).map_err(bad_input)?;
+        replayer.replay(&record, 1)?.map_err(bad_input)?;
+        return Ok(ExitCode::SUCCESS);
     };
-    let width = review
-        .moves
-        .iter()
-        .map(|played| played.text.len())
-        .fold(5, usize::max);
-    let row = |number: &str, text: &str, mark: &str, value: &str, position: &str| {
-        format!("{number:>4}  {text:width$} {mark:2}  {value:18}  {position}")
-    };
-    let (start, position) = (
-        value_in_words(&review.start, Player::First),
-        &review.start.position,
-    );
-    let mut rows = vec![
-        printable(&head.to_string()),
-        row("", "start", "", &start, position),
-    ];
-    for played in &review.moves {
-        let mark = if played.threw_away_win == Some(true) {
-            "??"
-        } else {
-            ""
+    let mut games = Games::new(Source::open(path)?.lines(memory / 8)).fuse();
+    let (mut ahead, mut faults) = (VecDeque::from_iter(games.next()), Faults::new(path));
+    if ahead.is_empty() {
+        return Err(bad_input(format!("{} holds no record", path.display())));
+    }
+    // Only a limit that is to be shared needs to know how many games are to come.
+    let look_ahead = arguments.time_limit.map_or(0, |_| LOOK_AHEAD);
+    while let Some(game) = ahead.pop_front().or_else(|| games.next()) {
+        ahead.extend(games.by_ref().take(look_ahead - ahead.len()));
+        let Some(game) = faults.pass(game) else {
+            continue;
         };
-        let value = value_in_words(&played.value, played.player.opponent());
-        let number = played.number.to_string();
-        rows.push(row(
-            &number,
-            &played.text,
-            mark,
-            &value,
-            &played.value.position,
-        ));
-        for (index, reading) in played.readings.iter().enumerate() {
-            let lead = if index == 0 {
-                "ambiguous; read as"
-            } else {
-                "but it could be"
-            };
-            rows.push(format!(
-                "{:8}{lead:18} {}  {}",
-                "", reading.text, reading.position
-            ));
+        let locate = |error: RecordError| {
+            let (line, column) = game.locate(error.column);
+            format!("line {line}: {}", RecordError { column, ..error })
+        };
+        if let Some(record) = faults.pass(read(&game.text, rules).map_err(locate)) {
+            let legal = replayer.replay(&record, 1 + ahead.len() as u32)?;
+            faults.pass(legal.map_err(|why| format!("line {}: {why}", game.line())));
         }
     }
-    rows.push(ending(review));
-    rows.join("\n")
+    faults.finish().map(|()| ExitCode::SUCCESS)
 }
 
-/// Players' names must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
-
-fn numeral(player: Player) -> &'static str {
-    match player {
-        Player::First => "I",
-        Player::Second => "II",
+fn read(text: &str, rules: Rules) -> Result<Record, RecordError> {
+    match Record::parse(text, rules)? {
+        record if rules.misere && !record.rules.misere => Err(RecordError {
+            column: 1,
+            reason: "--misere is given, but the record's + says normal play".into(),
+        }),
+        record => Ok(record),
     }
 }
 
-fn value_in_words(value: &Value, mover: Player) -> String {
-    let winner = match value.outcome {
-        Some(Outcome::Win) => numeral(mover),
-        Some(Outcome::Loss) => numeral(mover.opponent()),
-        None => return "unknown".to_owned(),
-    };
-    match value.nimber {
-        Some(nimber) => format!("{winner} wins, nimber {nimber}"),
-        None => format!("{winner} wins"),
-    }
+/// Prints games one after another, sharing out the time.
+struct Replayer<'a> {
+    arguments: &'a Arguments,
+    thinker: Thinker,
+    started: Instant,
+    games: usize,
 }
 
-fn ending(review: &Review) -> String {
-    let slips = review
-        .moves
-        .iter()
-        .any(|played| played.threw_away_win == Some(true));
-    let legend = if slips { "?? threw away a win. " } else { "" };
-    let winners = [review.winner, review.recorded_winner].map(|winner| winner.map(numeral));
-    let end = match (&review.illegal, winners) {
-        (Some(halt), _) => format!(
-            "Move {}, {}, is illegal: {}.",
-            halt.number, halt.text, halt.reason
-        ),
-        (_, [Some(real), Some(said)]) if real != said => {
-            format!("No move is left: {real} has won, though the record says {said}.")
-        }
-        (_, [Some(real), _]) => format!("No move is left: {real} has won."),
-        (_, [None, Some(said)]) => format!("The record gives the game to {said}, with moves left."),
-        (_, [None, None]) => "The game is not finished.".to_owned(),
-    };
-    format!("{legend}{end}")
+impl Replayer<'_> {
+    /// The inner error says why the game cannot be played to its end.
+    fn replay(&mut self, record: &Record, games_left: u32) -> anyhow::Result<Result<(), String>> {
+        let share = |limit: Duration| limit.saturating_sub(self.started.elapsed()) / games_left;
+        let time = self.arguments.time_limit.map_or(TIME_FOR_A_GAME, share);
+        // The moves along the search's path are held outside its tables, and can be very many.
+        let nearly_all = self.arguments.thinker.memory().max(LEAST_MEMORY) / 16 * 13;
+        let review = match self
+            .thinker
+            .review(record, time, move || holds_more_than(nearly_all))
+        {
+            Ok(review) => review,
+            Err(error) => return Ok(Err(error.to_string())),
+        };
+        let text = match (self.arguments.output.json, self.games) {
+            (true, _) => serde_json::to_string(&review)?,
+            (false, 0) => table(record, &review),
+            (false, _) => format!("\n{}", table(record, &review)),
+        };
+        writeln!(std::io::stdout(), "{text}")?;
+        self.games += 1;
+        Ok(review.illegal.map_or(
+            Ok(()),
+            |Halt {
+                 number,
+                 text,
+                 reason,
+             }| { Err(format!("move {number}, {text}, is illegal: {reason}")) },
+        ))
+    }
 }

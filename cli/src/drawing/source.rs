@@ -1,6 +1,5 @@
 //! Where records and stored facts come from.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,11 +7,14 @@ use bytesize::ByteSize;
 use clap::Args;
 use sprouts_engine::play::{Resources, Thinker};
 use sprouts_engine::{Engine, Rules};
-use sprouts_game::text::{self, Line};
+use sprouts_game::text::unquote;
 use sprouts_search::Fact;
+use sprouts_worker::flags::OVERHEAD_BYTES;
 
-use crate::exit::bad_input;
 use crate::flags::DatabaseFlags;
+
+/// The least that the tables and the stored facts get together.
+const LEAST_BYTES: usize = 8 << 20;
 
 /// Text from the command line or from a file.
 #[derive(Args)]
@@ -23,59 +25,21 @@ pub struct TextFlags {
     words: Vec<String>,
     /// Read from this file, or from standard input for -
     #[arg(long, value_name = "F")]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
 }
 
 impl TextFlags {
-    /// The texts, each with a name for messages. A record in a file may run on over further lines.
-    pub fn texts(&self) -> anyhow::Result<Vec<(String, String)>> {
-        let Some(path) = &self.file else {
-            return Ok(vec![(
-                String::new(),
-                text::unquote(&self.words.join(" ")).to_owned(),
-            )]);
-        };
-        let fault =
-            |error: &dyn std::fmt::Display| bad_input(format!("{}: {error}", path.display()));
-        let bytes = read(path).map_err(|error| fault(&error))?;
-        let mut texts: Vec<(String, String)> = Vec::new();
-        for Line { number, text } in text::lines(&bytes).map_err(|error| fault(&error))? {
-            match texts.last_mut().filter(|_| continues_a_record(&text)) {
-                Some((_, record)) => *record += &format!(" {text}"),
-                None => texts.push((format!("line {number}: "), text)),
-            }
-        }
-        match texts.is_empty() {
-            true => Err(fault(&"the file holds no record")),
-            false => Ok(texts),
-        }
+    /// The text on the command line, which is empty if a file is named.
+    pub fn typed(&self) -> String {
+        unquote(&self.words.join(" ")).to_owned()
     }
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let input: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(std::io::stdin()),
-        _ => Box::new(std::fs::File::open(path)?),
-    };
-    let mut bytes = Vec::new();
-    input
-        .take(text::MAX_FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Whether a line starts with a move, or is a result alone.
-fn continues_a_record(line: &str) -> bool {
-    let after_end = line.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '!');
-    let is_move = line.starts_with(|c: char| c.is_ascii_digit()) && after_end.starts_with('(');
-    is_move || line == "I" || line == "II"
 }
 
 /// What the search for values and moves may use.
 #[derive(Args)]
 #[command(mut_arg("db", |db| db.help("Start from the proofs in this database, if it exists [default: sprouts/db in your data folder]")))]
 pub struct ThinkerFlags {
-    /// The most memory for the search's tables
+    /// The most memory to use
     #[arg(
         long,
         value_name = "SIZE",
@@ -96,10 +60,14 @@ impl ThinkerFlags {
     }
 
     pub fn start(&self) -> anyhow::Result<Thinker> {
-        let (memory, folder) = (self.memory(), self.database.path().ok());
+        let usable = self
+            .memory()
+            .saturating_sub(OVERHEAD_BYTES)
+            .max(LEAST_BYTES);
+        let (memory, folder) = (usable / 8 * 5, self.database.path().ok());
         let seeds = Arc::new(move |rules| {
             let stored = folder.as_deref().filter(|folder| folder.exists());
-            stored.map_or(Vec::new(), |folder| proved_facts(folder, rules))
+            stored.map_or(Vec::new(), |folder| proved_facts(folder, rules, usable / 8))
         });
         Ok(Thinker::start(
             Resources { memory, seeds },
@@ -109,14 +77,16 @@ impl ThinkerFlags {
 }
 
 /// The database is held only while it is read, so that `solve` can run beside a game.
-fn proved_facts(folder: &Path, rules: Rules) -> Vec<Fact> {
+fn proved_facts(folder: &Path, rules: Rules, memory: usize) -> Vec<Fact> {
     const MAX_FACTS: usize = 2 << 20;
+    const FACT_BYTES: usize = 192;
+    let most = MAX_FACTS.min(memory / FACT_BYTES);
     let engine = Engine::builder()
         .database(folder)
         .threads(0)
-        .memory(256 << 20)
+        .memory(memory.min(256 << 20))
         .open();
-    match engine.and_then(|engine| engine.stored_facts(rules, MAX_FACTS)) {
+    match engine.and_then(|engine| engine.stored_facts(rules, most)) {
         Ok(facts) => facts.into_iter().filter(|fact| fact.proved).collect(),
         Err(error) => {
             eprintln!("warning: going on without stored proofs: {error}");

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sprouts_game::{Position, Rules, text};
+use sprouts_game::{Position, Rules};
 
 use crate::exit::bad_input;
-use crate::solving::input;
+use crate::input::{Faults, Source};
 use crate::spots::Spots;
 
 /// Starting positions, listed ones and random ones, in that order.
@@ -14,7 +14,7 @@ use crate::spots::Spots;
 pub struct PositionFlags {
     /// Starting positions: 12, 1..20 or 12,15
     spots: Vec<String>,
-    /// A file with a position at the start of each line; - is standard input
+    /// A list or table of positions; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
     /// This many positions, each 2 to 4 random moves from a start
@@ -54,32 +54,13 @@ fn listed(arguments: &[String]) -> anyhow::Result<Vec<u16>> {
     }
 }
 
-/// Reads the first column of a table, which may have the heading `position`.
+/// Reads a list of positions, all of which must be sound.
 pub fn read(path: &Path) -> anyhow::Result<Vec<Position>> {
-    let lines = text::lines(&input::read_file(path)?)
-        .map_err(|error| bad_input(format!("{}: {error}", path.display())))?;
-    let cells = lines.iter().map(|line| {
-        (
-            line.number,
-            line.text
-                .split(['\t', ',', ';'])
-                .next()
-                .unwrap_or("")
-                .trim(),
-        )
-    });
-    cells
-        .filter(|(_, cell)| {
-            !cell.is_empty() && !cell.trim_matches('"').eq_ignore_ascii_case("position")
-        })
-        .map(|(number, cell)| {
-            input::position(
-                cell,
-                Rules::NORMAL,
-                &format!("{}, line {number}: ", path.display()),
-            )
-        })
-        .collect()
+    let (lines, mut faults) = (Source::open(path)?.lines(usize::MAX), Faults::new(path));
+    let listed = sprouts_files::positions(lines, Rules::NORMAL);
+    let sound = listed.filter_map(|listed| faults.pass(listed));
+    let positions = sound.map(|listed| listed.position).collect();
+    faults.finish().map(|()| positions)
 }
 
 fn draw(starts: &[u16], random: &mut fastrand::Rng) -> Position {

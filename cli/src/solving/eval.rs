@@ -1,29 +1,32 @@
 //! `eval`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::Context;
 use serde::Serialize;
 use sprouts_engine::analysis::{self, Budget, Lengths, WinningMoves};
 use sprouts_engine::{Answer, Outcome, Position, Query, Rules};
-use sprouts_game::text;
+use sprouts_files::{Fault, Listed};
 
-use super::input;
 use super::run::{Fields, Run, RunFlags, in_words};
 use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
+use crate::input::{self, Faults, Feed, Source};
 
 /// After this long, `--lengths` settles for bounds, unless `--time-limit` allows more.
 const LENGTHS_TIME: Duration = Duration::from_secs(5);
+/// How many more positions of a file get their row, as far as it is known, after a stop.
+const ROWS_PAST_STOP: usize = 4096;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Positions in the standard notation, such as '0*4.AB|0*2.AB'
     #[arg(required_unless_present = "file")]
     positions: Vec<String>,
-    /// Also read positions from this file, one a line; - is standard input
+    /// Also read positions from this list, table or .spr file; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
     /// Find only who wins, which is cheaper than the nimber
@@ -46,9 +49,16 @@ pub struct Args {
     run: RunFlags,
 }
 
+/// A position, and its text as the user gave it.
+struct Asked {
+    input: String,
+    position: Position,
+}
+
 #[derive(Serialize)]
 struct Row<'a> {
     position: &'a str,
+    input: &'a str,
     #[serde(flatten)]
     fields: Fields,
     #[serde(flatten)]
@@ -59,63 +69,101 @@ struct Row<'a> {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let rules = args.rules.rules()?;
-    let positions = args.read_positions(rules)?;
-    let query = |position: &Position| {
-        Query::new(rules, position.clone())
-            .nimber(!args.outcome_only)
-            .verify(!args.no_verify)
+    let read = |input: &String| {
+        let position = input::position(input, rules)?;
+        input::require_checkable(&position, rules, !args.no_verify)?;
+        let input = input.clone();
+        anyhow::Ok(Asked { input, position })
     };
-    let queries: Vec<_> = positions.iter().map(query).collect();
+    let typed: Vec<_> = args.positions.iter().map(read).collect::<Result<_, _>>()?;
+    let source = args.file.as_deref().map(Source::open).transpose()?;
 
-    let mut run = Run::start(&args.run)?;
-    run.answer_all(&queries, |run, index, answer| {
-        let position = &positions[index];
-        let row = Row {
-            position: queries[index].position().unwrap_or_default(),
-            fields: Fields::new(rules, answer),
-            moves: args
-                .moves
-                .then(|| args.winning_moves(run, rules, position, answer))
-                .transpose()?,
-            lengths: args.lengths.then(|| {
-                let mut budget = Budget::default().time(run.time_left().unwrap_or(LENGTHS_TIME));
-                analysis::lengths(position, rules, &mut budget)
-            }),
-        };
-        let text = if args.output.json {
-            serde_json::to_string(&row)?
-        } else {
-            row.in_words(answer)
-        };
-        Ok(writeln!(std::io::stdout(), "{text}")?)
-    })?;
+    let mut run = match source.is_some() || args.lengths {
+        true => Run::start_sharing(&args.run)?,
+        false => Run::start(&args.run)?,
+    };
+    args.answer(&mut run, rules, &typed)?;
+    if let Some((path, source)) = args.file.as_deref().zip(source)
+        && let Err(error) = args.answer_file(&mut run, rules, path, source)
+    {
+        return run.fail(Err(error));
+    }
     run.finish()
 }
 
 impl Args {
-    /// Every position is read before any is solved, so a mistake shows at once.
-    fn read_positions(&self, rules: Rules) -> anyhow::Result<Vec<Position>> {
-        let mut positions = self
-            .positions
-            .iter()
-            .map(|text| input::position(text, rules, ""))
-            .collect::<Result<Vec<_>, _>>()?;
-        if let Some(path) = &self.file {
-            let name = path.display();
-            for line in text::lines(&input::read_file(path)?)
-                .map_err(|error| bad_input(format!("{name}: {error}")))?
-            {
-                positions.push(input::position(
-                    &line.text,
-                    rules,
-                    &format!("{name}, line {}: ", line.number),
-                )?);
+    fn answer_file(
+        &self,
+        run: &mut Run,
+        rules: Rules,
+        path: &Path,
+        source: Source,
+    ) -> anyhow::Result<()> {
+        let (memory, verify) = (run.spare_memory, !self.no_verify);
+        let checkable = move |listed: Result<Listed, Fault>| {
+            let Listed {
+                line,
+                input,
+                position,
+            } = listed?;
+            input::require_checkable(&position, rules, verify)
+                .with_context(|| format!("line {line}"))?;
+            anyhow::Ok((line, Asked { input, position }))
+        };
+        let read = move || sprouts_files::positions(source.lines(memory), rules).map(checkable);
+        let (mut faults, mut last_line, mut rows_past_stop) = (Faults::new(path), None, 0);
+        for batch in Feed::start(read) {
+            if run.is_stopped() {
+                rows_past_stop += batch.len();
+                if batch.is_empty() || rows_past_stop > ROWS_PAST_STOP {
+                    let first = last_line.unwrap_or(0) + 1;
+                    eprintln!("{} was not read from line {first} on", path.display());
+                    run.cut_short();
+                    return faults.finish();
+                }
             }
-            if positions.is_empty() {
-                return Err(bad_input(format!("{name} holds no positions")));
-            }
+            let sound = batch
+                .into_iter()
+                .filter_map(|entry| faults.pass(entry.map_err(|error| format!("{error:#}"))));
+            let (lines, asked): (Vec<_>, Vec<_>) = sound.unzip();
+            last_line = lines.last().copied().or(last_line);
+            self.answer(run, rules, &asked)?;
         }
-        Ok(positions)
+        faults.finish()?;
+        match last_line.is_none() && self.positions.is_empty() {
+            true => Err(bad_input(format!("{} holds no positions", path.display()))),
+            false => Ok(()),
+        }
+    }
+
+    fn answer(&self, run: &mut Run, rules: Rules, asked: &[Asked]) -> anyhow::Result<()> {
+        let query = |asked: &Asked| {
+            let query = Query::new(rules, asked.position.clone());
+            query.nimber(!self.outcome_only).verify(!self.no_verify)
+        };
+        let queries: Vec<_> = asked.iter().map(query).collect();
+        run.answer_all(&queries, |run, index, answer| {
+            let Asked { input, position } = &asked[index];
+            let moves = self
+                .moves
+                .then(|| self.winning_moves(run, rules, position, answer));
+            let row = Row {
+                position: queries[index].position().unwrap_or_default(),
+                input,
+                fields: Fields::new(rules, answer),
+                moves: moves.transpose()?,
+                lengths: self.lengths.then(|| {
+                    let time = run.time_left().unwrap_or(LENGTHS_TIME);
+                    let mut budget = Budget::default().time(time).memory(run.spare_memory);
+                    analysis::lengths(position, rules, &mut budget)
+                }),
+            };
+            let text = match self.output.json {
+                true => serde_json::to_string(&row)?,
+                false => row.in_words(answer),
+            };
+            Ok(writeln!(std::io::stdout(), "{text}")?)
+        })
     }
 
     fn winning_moves(
@@ -125,13 +173,19 @@ impl Args {
         position: &Position,
         answer: Answer,
     ) -> anyhow::Result<WinningMoves> {
-        analysis::winning_moves(&position.canonical(), rules, |child| match answer.outcome {
-            None => Ok(None),
-            Some(Outcome::Loss) => Ok(Some(Outcome::Win)),
-            Some(Outcome::Win) => Ok(run
-                .answer(Query::new(rules, child.clone()).verify(!self.no_verify))?
-                .outcome),
-        })
+        let solve = |child: &Position| {
+            if run.is_stopped() {
+                run.cut_short();
+                return Ok(None);
+            }
+            let query = Query::new(rules, child.clone()).verify(!self.no_verify);
+            Ok(run.answer(query)?.outcome)
+        };
+        match answer.outcome {
+            None => Ok(WinningMoves::default()),
+            Some(Outcome::Loss) => Ok(WinningMoves::none()),
+            Some(Outcome::Win) => analysis::winning_moves(&position.canonical(), rules, solve),
+        }
     }
 }
 

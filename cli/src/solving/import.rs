@@ -1,22 +1,25 @@
 //! `import`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
+use serde::Serialize;
 use sprouts_engine::{Answer, Nimber, Outcome, Query};
-use sprouts_game::spr::{self, Entry};
+use sprouts_files::Claim;
 
-use super::input;
 use super::run::{Run, RunFlags};
-use crate::exit::{FAILED, bad_input};
+use crate::exit::FAILED;
 use crate::flags::OutputFlags;
+use crate::input::{self, Faults, Feed, Source};
 
-const BAD_LINES_SHOWN: usize = 50;
+const MAX_NIMBER: Nimber = Nimber(63);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .spr file, as GLOP and SPOTS write them; - is standard input
+    /// A .spr file, as GLOP and SPOTS write them, or a table of nimbers; - is standard input
     file: PathBuf,
     /// Prove each line, name the false ones, and store only what is proved
     #[arg(long)]
@@ -27,123 +30,183 @@ pub struct Args {
     run: RunFlags,
 }
 
+/// What became of the lines that were stored as claims.
+#[derive(Default, Serialize)]
+struct Stored {
+    lines: usize,
+    added: u64,
+    unused_lines: Vec<u32>,
+    contradicted_lines: Vec<u32>,
+}
+
+/// What became of the lines that were checked.
+#[derive(Default, Serialize)]
+struct Checked {
+    lines: usize,
+    proved: usize,
+    false_lines: Vec<usize>,
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let file = args.read()?;
-    let mut run = Run::start(&args.run)?;
-    let sound = if args.check {
-        args.check_lines(&mut run, &file)?
-    } else {
-        args.claim_lines(&run, &file)?
+    let source = Source::open(&args.file)?;
+    let mut run = Run::start_sharing(&args.run)?;
+    let sound = match args.check {
+        true => args.check_lines(&mut run, source),
+        false => args.claim_lines(&mut run, source),
     };
-    if sound {
-        return run.finish();
+    match sound {
+        Ok(true) => run.finish(),
+        other => run.fail(other.map(|_| ExitCode::from(FAILED))),
     }
-    run.engine.close()?;
-    Ok(ExitCode::from(FAILED))
 }
 
 impl Args {
-    fn read(&self) -> anyhow::Result<spr::File> {
-        let name = self.file.display();
-        let file = spr::read(&input::read_file(&self.file)?)
-            .map_err(|error| bad_input(format!("{name}: {error}")))?;
-        file.bad_lines
-            .iter()
-            .take(BAD_LINES_SHOWN)
-            .for_each(|line| eprintln!("{name}, {line}"));
-        match file.bad_lines.len() {
-            0 => Ok(file),
-            count => Err(bad_input(format!(
-                "nothing was imported: {count} of the lines of {name} cannot be read"
-            ))),
+    /// Gives the sound lines to `take`, a few at a time and of one rule set, and names the others.
+    fn read(
+        &self,
+        run: &mut Run,
+        source: Source,
+        mut take: impl FnMut(&mut Run, &[Claim]) -> anyhow::Result<ControlFlow<()>>,
+    ) -> anyhow::Result<Faults> {
+        let checkable = |claim: Result<Claim, _>| {
+            let claim = claim.map_err(|fault| format!("{fault}"))?;
+            let checkable = input::require_checkable(&claim.position, claim.rules, true);
+            checkable.map_err(|error| format!("line {}: {error}", claim.line))?;
+            Ok::<_, String>(claim)
+        };
+        let memory = run.spare_memory;
+        let read = move || sprouts_files::claims(source.lines(memory), MAX_NIMBER).map(checkable);
+        let mut faults = Faults::new(&self.file);
+        for batch in Feed::start(read) {
+            if run.is_stopped() {
+                run.cut_short();
+                return Ok(faults);
+            }
+            let claims: Vec<_> = batch.into_iter().filter_map(|c| faults.pass(c)).collect();
+            for alike in claims.chunk_by(|a, b| a.rules == b.rules) {
+                if take(run, alike)?.is_break() {
+                    return Ok(faults);
+                }
+            }
         }
+        Ok(faults)
     }
 
     /// Returns whether no line was contradicted.
-    fn claim_lines(&self, run: &Run, file: &spr::File) -> anyhow::Result<bool> {
-        let values: Vec<_> = file
-            .entries
-            .iter()
-            .map(|entry| (entry.position.clone(), entry.nimber))
-            .collect();
-        let source = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let imported = run.engine.import(file.rules, &source, &values)?;
-        let lines = |places: &[usize]| {
-            places
-                .iter()
-                .map(|&place| file.entries[place].line)
-                .collect::<Vec<_>>()
-        };
-        let (total, added, unused, contradicted) = (
-            values.len(),
-            imported.added,
-            lines(&imported.unused),
-            lines(&imported.contradicted),
-        );
-        let text = if self.output.json {
-            serde_json::json!({ "lines": total, "added": added, "unused_lines": unused, "contradicted_lines": contradicted }).to_string()
-        } else if contradicted.is_empty() {
-            format!(
-                "{total} lines: {added} new claims; {} are sums or too small to need one, and the rest were known",
-                unused.len()
-            )
+    fn claim_lines(&self, run: &mut Run, mut source: Source) -> anyhow::Result<bool> {
+        let rewind = source
+            .remember()
+            .context("cannot keep a copy of the input")?;
+        let faults = self.read(run, source, |_, _| Ok(ControlFlow::Continue(())))?;
+        faults.finish().context("nothing was imported")?;
+
+        let (name, mut stored) = (self.file.file_name().unwrap_or_default(), Stored::default());
+        if !run.is_stopped() {
+            let add =
+                |run: &mut Run, claims: &[_]| stored.add(run, &name.to_string_lossy(), claims);
+            self.read(run, rewind.source()?, add)?.finish()?;
         } else {
-            format!(
-                "lines {contradicted:?} contradict other values, so unverified claims are set aside; --check tells which are false"
-            )
-        };
-        writeln!(std::io::stdout(), "{text}")?;
-        Ok(contradicted.is_empty())
+            run.cut_short();
+        }
+        self.print(&stored, stored.in_words())?;
+        Ok(stored.contradicted_lines.is_empty())
     }
 
     /// Returns whether no line was false.
-    fn check_lines(&self, run: &mut Run, file: &spr::File) -> anyhow::Result<bool> {
-        let query = |entry: &Entry| Query::new(file.rules, entry.position.clone()).nimber(true);
-        let (mut proved, mut false_lines) = (0, Vec::new());
-        run.answer_all(
-            &file.entries.iter().map(query).collect::<Vec<_>>(),
-            |_, index, answer| {
-                let entry = &file.entries[index];
-                if answer.verified && agrees(answer, entry.nimber) {
-                    proved += 1;
-                } else if answer.verified {
-                    false_lines.push(entry.line);
-                    let truth = answer.nimber.map_or("a win".into(), |nimber| {
-                        format!("{}, not {}", nimber.0, entry.nimber.0)
-                    });
-                    if !self.output.json {
-                        writeln!(
-                            std::io::stdout(),
-                            "line {} is false: {} is {truth}",
-                            entry.line,
-                            entry.position
-                        )?;
-                    }
-                }
-                Ok(())
-            },
+    fn check_lines(&self, run: &mut Run, source: Source) -> anyhow::Result<bool> {
+        let mut checked = Checked::default();
+        let faults = self.read(run, source, |run, claims| {
+            checked.add(run, claims, !self.output.json)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let (lines, proved, false_lines) =
+            (checked.lines, checked.proved, checked.false_lines.len());
+        self.print(
+            &checked,
+            format!("{lines} lines: {proved} proved, {false_lines} false"),
         )?;
-        let total = file.entries.len();
-        let text = match self.output.json {
-            true => {
-                serde_json::json!({ "lines": total, "proved": proved, "false_lines": false_lines })
-                    .to_string()
-            }
-            false => format!(
-                "{total} lines: {proved} proved, {} false",
-                false_lines.len()
+        faults.finish().map(|()| false_lines == 0)
+    }
+
+    fn print(&self, report: &impl Serialize, words: String) -> anyhow::Result<()> {
+        let mut out = std::io::stdout().lock();
+        match self.output.json {
+            true => serde_json::to_writer(&mut out, report)?,
+            false => out.write_all(words.as_bytes())?,
+        }
+        Ok(writeln!(out)?)
+    }
+}
+
+impl Stored {
+    /// A contradiction ends the import.
+    fn add(
+        &mut self,
+        run: &Run,
+        source: &str,
+        claims: &[Claim],
+    ) -> anyhow::Result<ControlFlow<()>> {
+        let value = |claim: &Claim| (claim.position.clone(), claim.nimber);
+        let values: Vec<_> = claims.iter().map(value).collect();
+        let imported = run.engine.import(claims[0].rules, source, &values)?;
+        let line = |&place: &usize| claims[place].line as u32;
+        self.lines += claims.len();
+        self.added += imported.added;
+        self.unused_lines.extend(imported.unused.iter().map(line));
+        self.contradicted_lines
+            .extend(imported.contradicted.iter().map(line));
+        Ok(match imported.contradicted.is_empty() {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        })
+    }
+
+    fn in_words(&self) -> String {
+        let (lines, added, unused) = (self.lines, self.added, self.unused_lines.len());
+        match &self.contradicted_lines[..] {
+            [] => format!(
+                "{lines} lines: {added} new claims; {unused} are sums or too small to need one, and the rest were known"
             ),
-        };
-        writeln!(std::io::stdout(), "{text}")?;
-        Ok(false_lines.is_empty())
+            contradicted => format!(
+                "lines {contradicted:?} contradict other values, so unverified claims are set aside; --check tells which are false"
+            ),
+        }
+    }
+}
+
+impl Checked {
+    fn add(&mut self, run: &mut Run, claims: &[Claim], aloud: bool) -> anyhow::Result<()> {
+        let query = |claim: &Claim| Query::new(claim.rules, claim.position.clone()).nimber(true);
+        let queries: Vec<_> = claims.iter().map(query).collect();
+        self.lines += claims.len();
+        run.answer_all(&queries, |_, index, answer| {
+            let Claim {
+                line,
+                position,
+                nimber,
+                ..
+            } = &claims[index];
+            if answer.verified && agrees(answer, *nimber) {
+                self.proved += 1;
+            } else if answer.verified {
+                self.false_lines.push(*line);
+                let truth = answer
+                    .nimber
+                    .map_or("a win".into(), |truth| format!("{truth}, not {nimber}"));
+                if aloud {
+                    writeln!(
+                        std::io::stdout(),
+                        "line {line} is false: {position} is {truth}"
+                    )?;
+                }
+            }
+            Ok(())
+        })
     }
 }
 
 /// A misère file has no nimbers, and lists only losses.
 fn agrees(answer: Answer, claimed: Nimber) -> bool {
-    answer
-        .nimber
-        .map_or(answer.outcome == Some(Outcome::Loss), |nimber| {
-            nimber == claimed
-        })
+    let is_loss = answer.outcome == Some(Outcome::Loss);
+    answer.nimber.map_or(is_loss, |nimber| nimber == claimed)
 }

@@ -2,9 +2,8 @@
 
 mod eval;
 mod import;
-pub(crate) mod input;
 mod progress;
-mod run;
+pub(crate) mod run;
 mod solve;
 
 use std::process::ExitCode;

@@ -37,6 +37,8 @@ pub struct RunFlags {
 /// An engine, with the user's limits on waiting for it.
 pub struct Run {
     pub engine: Engine,
+    /// The bytes that the engine leaves to the command.
+    pub spare_memory: usize,
     started: Instant,
     deadline: Option<Instant>,
     interrupted: Arc<AtomicBool>,
@@ -45,7 +47,17 @@ pub struct Run {
 }
 
 impl Run {
+    /// Gives the engine all the memory.
     pub fn start(flags: &RunFlags) -> anyhow::Result<Self> {
+        Self::start_leaving(flags, 0)
+    }
+
+    /// Leaves the command a quarter of the memory, to unpack a file in or to walk a game.
+    pub fn start_sharing(flags: &RunFlags) -> anyhow::Result<Self> {
+        Self::start_leaving(flags, flags.resources.memory() / 4)
+    }
+
+    fn start_leaving(flags: &RunFlags, spare_memory: usize) -> anyhow::Result<Self> {
         let deadline = flags
             .resources
             .time_limit
@@ -63,10 +75,11 @@ impl Run {
         LogFormat::Text.install("warn");
         let builder = Engine::builder()
             .threads(flags.resources.threads())
-            .memory(flags.resources.memory());
+            .memory(flags.resources.memory() - spare_memory);
         let engine = flags.place.open(flags.model.apply(builder)?)?;
         Ok(Self {
             engine,
+            spare_memory,
             started: Instant::now(),
             deadline,
             interrupted,
@@ -87,6 +100,11 @@ impl Run {
 
     pub fn is_stopped(&self) -> bool {
         self.time_left() == Some(Duration::ZERO)
+    }
+
+    /// Notes that part of the work was left undone.
+    pub fn cut_short(&mut self) {
+        self.unfinished = true;
     }
 
     /// Gives each query's answer to `take`, in order. Once it is stopped, those are what is known so far.
@@ -147,6 +165,13 @@ impl Run {
             }
             targets => Ok(targets?),
         }
+    }
+
+    /// Stores the progress, and ends with `code` whatever was answered.
+    pub fn fail(self, code: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+        self.engine.close()?;
+        std::mem::forget(self.engine);
+        code
     }
 
     /// Stores the progress, and says whether everything was answered. It may end the process.

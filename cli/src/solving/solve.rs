@@ -4,12 +4,12 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use serde::Serialize;
-use sprouts_engine::Query;
+use sprouts_engine::{Position, Query};
 use sprouts_game::MAX_SPOTS;
 
-use super::input;
 use super::run::{Fields, Run, RunFlags, in_words};
 use crate::flags::{OutputFlags, RuleFlags};
+use crate::input;
 use crate::spots::Spots;
 
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ struct Row<'a> {
     n: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<&'a str>,
     #[serde(flatten)]
     fields: Fields,
 }
@@ -48,11 +50,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let spots = Spots::parse(&args.spots)?;
     let start = |n| (Some(n), Query::start(rules, n));
     let mut asked: Vec<_> = spots.listed.iter().copied().map(start).collect();
+    for &n in &spots.listed {
+        input::require_checkable(&Position::start(n), rules, !args.no_verify)?;
+    }
     for text in &args.position {
-        asked.push((
-            None,
-            Query::new(rules, input::position(text, rules, "")?).keep(true),
-        ));
+        let position = input::position(text, rules)?;
+        input::require_checkable(&position, rules, !args.no_verify)?;
+        asked.push((None, Query::new(rules, position).keep(true)));
     }
     let named = asked.len();
     let onward = spots
@@ -74,6 +78,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             _ if args.output.json => serde_json::to_string(&Row {
                 n,
                 position,
+                input: position.map(|_| args.position[index - spots.listed.len()].as_str()),
                 fields: Fields::new(rules, answer),
             })?,
             Some(n) => format!("n = {n:<3}  {}", in_words(answer)),

@@ -127,12 +127,18 @@ impl Machine {
 
     /// Stops work on targets, whether they ask for the outcome or the nimber.
     pub fn cancel_targets(&mut self, request: &CancelRequest) -> Targets {
+        let subject = |record: &TargetRecord| {
+            let (rules, spots, position, _) = key_of(record);
+            (rules, spots, position)
+        };
+        let asked: Vec<_> = request
+            .questions
+            .iter()
+            .map(|q| subject(&record_of(q)))
+            .collect();
         let named = |record: &TargetRecord| {
-            let exact = |q: &Question| {
-                (q.rules, q.spots, &q.position) == (record.rules, record.spots, &record.position)
-            };
             let within = |q: &Question| q.rules == record.rules && q.spots.max(1) <= record.spots;
-            request.questions.iter().any(exact) || request.onward.iter().any(within)
+            asked.contains(&subject(record)) || request.onward.iter().any(within)
         };
         let meant = |target: &Target| target.transient.is_some() || !request.transient;
         let ids = self.targets_where(|target| {

@@ -88,11 +88,17 @@ impl Target {
     }
 }
 
+/// A record keeps the spelling that its proof has, so it is found by its canonical one.
 pub fn key_of(record: &TargetRecord) -> QuestionKey {
+    let read = |rules| Position::parse_abstract(&record.position, rules).ok();
+    let position = rules_of(record.rules).and_then(read);
     (
         record.rules,
         record.spots,
-        record.position.clone(),
+        position.map_or_else(
+            || record.position.clone(),
+            |read| read.canonical().to_string(),
+        ),
         record.ask_nimber,
     )
 }

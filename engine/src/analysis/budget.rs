@@ -50,7 +50,7 @@ impl Budget {
         Self { memory, ..self }
     }
 
-    /// Calls `report` every few milliseconds with the number of moves made so far.
+    /// Calls `report` every few moves with the number of moves made so far.
     #[must_use]
     pub fn on_progress(self, report: impl FnMut(u64) + Send + 'static) -> Self {
         Self {

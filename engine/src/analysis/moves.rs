@@ -26,6 +26,16 @@ pub struct WinningMoves {
     pub all_moves_tried: bool,
 }
 
+impl WinningMoves {
+    /// Those of a position that is lost.
+    pub fn none() -> Self {
+        Self {
+            winning_moves: Vec::new(),
+            all_moves_tried: true,
+        }
+    }
+}
+
 /// Lists the winning moves. `solve` tells who wins each child, or gives `None` to stop.
 pub fn winning_moves<E>(
     position: &Position,

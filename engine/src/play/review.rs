@@ -1,14 +1,17 @@
 //! A record with the value after each move.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
-use sprouts_board::record::{Followed, RecordError, Start};
+use sprouts_board::record::{Readings, RecordError, Start};
 use sprouts_board::{Player, Record};
 use sprouts_game::{Outcome, Position};
 
 use super::Thinker;
 use super::oracle::{Clock, Oracle};
+
+/// What a move means matters more than its value, so its readings get at least this long.
+const TIME_FOR_READINGS: Duration = Duration::from_millis(250);
 
 /// A game, played through and judged.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +26,8 @@ pub struct Review {
     pub start: Value,
     /// The moves that could be played.
     pub moves: Vec<ReviewedMove>,
+    /// False if the readings of the moves were too many, so that more moves may be ambiguous.
+    pub all_readings_tried: bool,
     /// The first that could not.
     pub illegal: Option<Halt>,
     /// Who won, if the game was played to its end.
@@ -92,15 +97,32 @@ fn outcome_or_unknown<S: Serializer>(outcome: &Option<Outcome>, to: S) -> Result
 }
 
 impl Thinker {
-    /// Plays through a record, and finds as many of its values as `time` allows.
-    pub fn review(&self, record: &Record, time: Duration) -> Result<Review, RecordError> {
-        let followed = record.follow()?;
+    /// Plays through a record, and finds as many of its values as `time` allows. The search also
+    /// gives up while `is_short_of_memory`.
+    pub fn review(
+        &self,
+        record: &Record,
+        time: Duration,
+        is_short_of_memory: impl Fn() -> bool + Send + 'static,
+    ) -> Result<Review, RecordError> {
+        let (started, followed) = (Instant::now(), record.follow()?);
+        let is_time_up = || started.elapsed() > TIME_FOR_READINGS.max(time / 2);
+        let readings = record.readings(&followed, &is_time_up);
         let handed_over = followed.steps.iter().map(|step| step.handed_over());
         let boards = std::iter::once(&followed.start).chain(handed_over);
         let positions: Vec<Position> = boards.map(|board| board.canonical()).collect();
         let asked = positions.clone();
+        let time = time.saturating_sub(started.elapsed());
         let values = self.ask(record.rules, time, move |oracle, clock| {
-            values(oracle, &asked, clock)
+            let interrupted = &is_short_of_memory;
+            values(
+                oracle,
+                &asked,
+                Clock {
+                    interrupted,
+                    ..clock
+                },
+            )
         });
         let values = values.unwrap_or_else(|| positions.iter().map(Value::unknown).collect());
         let played = followed.steps.len();
@@ -112,7 +134,8 @@ impl Thinker {
                 Start::Position(_) => None,
             },
             start: values[0].clone(),
-            moves: moves(record, &followed, &values),
+            all_readings_tried: readings.are_complete,
+            moves: moves(record, readings, &values),
             illegal: followed.stop.as_ref().map(|stop| Halt {
                 number: played + 1,
                 text: record.moves[played].to_string(),
@@ -151,8 +174,8 @@ fn values(oracle: &mut Oracle, positions: &[Position], clock: Clock) -> Vec<Valu
     values
 }
 
-fn moves(record: &Record, followed: &Followed, values: &[Value]) -> Vec<ReviewedMove> {
-    let readings = record.readings(followed).into_iter().enumerate();
+fn moves(record: &Record, readings: Readings, values: &[Value]) -> Vec<ReviewedMove> {
+    let readings = readings.by_move.into_iter().enumerate();
     let reviewed = readings.map(|(index, readings)| {
         let readings = readings.into_iter().map(|(written, board)| Reading {
             text: written.to_string(),

@@ -2,18 +2,20 @@
 //!
 //! A land becomes a coloured graph whose symmetries are those of the notation: renaming, rotating
 //! boundaries, reordering, and mirroring whole regions. Labelling that graph canonically ranks the
-//! corners and regions, and the land is then written out in that order.
+//! corners and regions, and the land is then written out in that order. Last, it is sorted as GLOP
+//! and SPOTS sort it, so that they find it in a `.spr` file.
 
 mod arrange;
 mod graph;
 mod label;
+mod settle;
 
 use std::cmp::Reverse;
 
 pub(crate) use graph::{Builder, Link};
 pub(crate) use label::canonical_code;
 
-use crate::{Land, Position};
+use crate::{Corner, Land, Position};
 
 impl Position {
     /// The reduced position in its one canonical spelling.
@@ -41,6 +43,11 @@ impl Land {
             true => label::canonical_ranks(&graph::Graph::of(self)),
             false => vec![0; self.corners().count() + self.regions.len()],
         };
-        arrange::arrange(self, &ranks)
+        let arranged = arrange::arrange(self, &ranks);
+        let is_of_a_variant = |corner| matches!(corner, Corner::END | Corner::PENDING);
+        match self.corners().any(is_of_a_variant) {
+            true => arranged,
+            false => settle::settle(&arranged),
+        }
     }
 }

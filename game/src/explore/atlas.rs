@@ -88,18 +88,23 @@ impl Atlas {
         };
         options.sort_unstable();
         options.dedup();
-        meter.count_entry(size_of_val(&options[..]) + std::mem::take(&mut self.unmetered));
+        meter.count_entry(size_of_val(&options[..]));
         Ok(self.options[part as usize].insert(options.into()).clone())
     }
 
     fn plain_options(&mut self, part: &Position, meter: &mut Meter) -> Result<Vec<Sum>, Stopped> {
         let rules = self.rules;
         let child = |played| {
-            meter
-                .count_move()
-                .map(|()| self.sum_of(&part.play(&played, rules)))
+            self.count_option(meter)?;
+            Ok(self.sum_of(&part.play(&played, rules)))
         };
         part.moves(rules).map(child).collect()
+    }
+
+    /// One land can have more options than fit in memory, so each is metered as it is made.
+    fn count_option(&mut self, meter: &mut Meter) -> Result<(), Stopped> {
+        meter.progress.memory += std::mem::take(&mut self.unmetered);
+        meter.count_move()
     }
 
     /// `None` without a generator, or if the land has more moves than it can list.
@@ -124,7 +129,7 @@ impl Atlas {
                     played.spot = mark == Mark::Spot;
                     lands.clear();
                     generator.make(played, &mut lands);
-                    meter.count_move().map(|()| self.sum_of_keys(&lands))
+                    self.count_option(meter).map(|()| self.sum_of_keys(&lands))
                 })
                 .collect()
         });
@@ -148,7 +153,7 @@ impl Atlas {
                 .canonical()
                 .into(),
         );
-        self.unmetered += Meter::ENTRY_BYTES;
+        self.unmetered += size_of_val(key) + Meter::ENTRY_BYTES;
         self.by_key.insert(key.into(), id);
         id
     }

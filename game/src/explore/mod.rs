@@ -23,7 +23,7 @@ pub struct Progress {
     pub memory: usize,
 }
 
-/// Called every few milliseconds during a walk, which it may stop.
+/// Called every few moves during a walk, which it may stop.
 pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 /// The watcher stopped the walk.
@@ -38,7 +38,7 @@ struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    const MOVES_PER_REPORT: u64 = 256;
+    const MOVES_PER_REPORT: u64 = 16;
     /// What an entry of a table costs beyond its contents.
     const ENTRY_BYTES: usize = 128;
 

@@ -44,6 +44,8 @@ pub enum Problem {
     IsolatedInBoundary,
     #[error("there is a space inside a boundary; remove it, or put `.`, `|` or `+` there")]
     SpaceInBoundary,
+    #[error("a number follows the finished position; remove it, or put `+` there if it is a land")]
+    NumberAfterEnd,
     #[error("nothing comes before this {0:?}")]
     NothingBefore(char),
     #[error("`!` ends the position, but more follows")]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::drawable::{Obstacle, check_drawable};
 use super::scan::{Level, Name, Scanner, Symbol, Token};
 use super::{ParseError, Problem};
-use crate::text::MAX_LINE_BYTES;
+use crate::text::{MAX_LINE_BYTES, split_number, unquote};
 use crate::{Corner, Land, MAX_SPOTS, Position, Region, Rules, Variant};
 
 impl Position {
@@ -21,13 +21,20 @@ impl Position {
     /// # Ok::<(), sprouts_game::ParseError>(())
     /// ```
     pub fn parse(text: &str, rules: Rules) -> Result<Self, ParseError> {
-        Parser::new(rules, true).parse(text)
+        Ok(Parser::new(rules, true).parse(text)?.0)
+    }
+
+    /// Like [`Self::parse`], with the names that the text gave: for each land, by letter number.
+    pub fn parse_named(text: &str, rules: Rules) -> Result<(Self, Vec<Vec<String>>), ParseError> {
+        let (position, names) = Parser::new(rules, true).parse(text)?;
+        let spell = |land: &Vec<Name>| land.iter().map(Name::to_string).collect();
+        Ok((position, names.iter().map(spell).collect()))
     }
 
     /// Like [`Self::parse`], but accepts lands that cannot be drawn. Replacing a part of a land by
     /// an equivalent one can give such a land, and its game is still well defined.
     pub fn parse_abstract(text: &str, rules: Rules) -> Result<Self, ParseError> {
-        Parser::new(rules, false).parse(text)
+        Ok(Parser::new(rules, false).parse(text)?.0)
     }
 }
 
@@ -37,6 +44,17 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::parse(text, Rules::NORMAL)
+    }
+}
+
+/// The older spelling closes every land, so a bare number after it is a value and no land.
+fn refuse_value(text: &str) -> Result<(), ParseError> {
+    match split_number(unquote(text)) {
+        Some((head, number)) if head.ends_with(['}', ']']) => {
+            let before = &text[..text.rfind(number).unwrap_or(0)];
+            Err(Problem::NumberAfterEnd.at(before.chars().count() + 1))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -55,6 +73,7 @@ struct Parser {
     rules: Rules,
     must_be_drawable: bool,
     position: Position,
+    names: Vec<Vec<Name>>,
     land: Land,
     region: Region,
     boundary: Vec<Corner>,
@@ -72,10 +91,11 @@ impl Parser {
         }
     }
 
-    fn parse(mut self, text: &str) -> Result<Position, ParseError> {
+    fn parse(mut self, text: &str) -> Result<(Position, Vec<Vec<Name>>), ParseError> {
         if text.len() > MAX_LINE_BYTES {
             return Err(Problem::TooLong.at(1));
         }
+        refuse_value(text)?;
         let mut scanner = Scanner::new(text, self.rules.variant);
         while let Some(token) = scanner.next_token()? {
             self.check_order(&token)
@@ -92,7 +112,7 @@ impl Parser {
             return Err(Problem::Empty.at(1));
         }
         self.close(Level::Position)?;
-        Ok(self.position)
+        Ok((self.position, self.names))
     }
 
     /// Separators may follow one another only as the older spelling has them: `.}]!`.
@@ -193,7 +213,8 @@ impl Parser {
         }
         if level >= Level::Land && !self.land.regions.is_empty() {
             self.check_land()?;
-            self.spots.clear();
+            self.names
+                .push(self.spots.drain(..).map(|spot| spot.name).collect());
             self.position.lands.push(take(&mut self.land));
         }
         Ok(())

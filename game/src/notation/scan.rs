@@ -95,7 +95,7 @@ impl<'a> Scanner<'a> {
         Ok(match first {
             '.' => Symbol::Separator(Level::Boundary, first),
             '|' | '/' | '}' => Symbol::Separator(Level::Region, first),
-            '+' | ']' => Symbol::Separator(Level::Land, first),
+            '+' | '%' | ']' => Symbol::Separator(Level::Land, first),
             '!' => Symbol::Separator(Level::Position, first),
             '0' => Symbol::Isolated(self.repeat_count()?),
             '@' => return Err(Problem::Surface),

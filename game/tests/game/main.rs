@@ -2,7 +2,8 @@
 
 mod canonical;
 mod explore;
-mod files;
+mod family;
 mod generators;
 mod notation;
+mod spr;
 mod support;

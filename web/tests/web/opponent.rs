@@ -108,7 +108,7 @@ fn pondering_on_a_hard_position_gives_way_to_a_question() {
 fn a_review_marks_the_move_that_threw_away_a_win() {
     let review = |text| {
         let record = Record::parse(text, Rules::NORMAL).unwrap();
-        let moves = thinker().review(&record, AMPLE).unwrap().moves;
+        let moves = thinker().review(&record, AMPLE, || false).unwrap().moves;
         moves
             .iter()
             .map(|played| played.threw_away_win.unwrap())

@@ -15,7 +15,6 @@ use serde::Deserialize;
 use crate::exit::bad_input;
 use crate::flags::OutputFlags;
 use crate::output::Output;
-use crate::solving::input;
 use forecast::{Forecast, Range};
 
 #[derive(Args, Debug)]
@@ -73,7 +72,8 @@ impl Costs {
 /// The starts of normal Sprouts, smallest first.
 fn read(folder: &Path) -> anyhow::Result<Vec<Cost>> {
     let path = folder.join("outcomes.json");
-    let bytes = input::read_file(&path)?;
+    let bytes = std::fs::read(&path)
+        .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let rows: Vec<Row> = serde_json::from_slice(json)
         .map_err(|error| bad_input(format!("{}: {error}", path.display())))?;
