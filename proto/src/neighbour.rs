@@ -38,6 +38,6 @@ mod tests {
         let owners = |from, to| super::owners(table, from, to).collect::<Vec<_>>();
         assert_eq!(owners(7080, 0), [1000]);
         assert_eq!(owners(50000, 7080), [1001]);
-        assert_eq!(owners(50000, 0), []);
+        assert!(owners(50000, 0).is_empty());
     }
 }

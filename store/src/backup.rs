@@ -107,12 +107,6 @@ impl Backup {
 
 /// Writes a backup to a new folder, which appears whole or not at all.
 pub(crate) fn write(db: &DB, to: &Path) -> Result<()> {
-    if to.symlink_metadata().is_ok() {
-        return Err(Error::Io(format!(
-            "{} already exists; name a new folder",
-            to.display()
-        )));
-    }
     let to = &std::path::absolute(to).map_err(|error| io_error(to, error))?;
     let parent = to.parent().unwrap_or(to);
     let draft = Backup::draft_in(parent)?;

@@ -182,6 +182,12 @@ impl Disk for Rocks {
     }
 
     fn backup(&self, to: &Path) -> Result<()> {
+        if to.symlink_metadata().is_ok() {
+            return Err(Error::Io(format!(
+                "{} already exists; name a new folder",
+                to.display()
+            )));
+        }
         // Copies of a damaged file must not take the place of older, whole ones.
         self.check_rows()?;
         backup::write(&self.db, to)

@@ -21,8 +21,10 @@ const POLICY: &str =
 
 #[derive(Clone, Copy)]
 pub struct Guard {
-    /// Whether the server is for this user on this machine alone, with no token to keep others out.
+    /// Whether the server is for this machine alone, with nothing else to keep others out.
     pub local_only: bool,
+    /// Whether the other users of this machine are kept out too.
+    pub owner_only: bool,
     /// How long a request may take, reading its body included.
     pub time: Duration,
 }
@@ -35,7 +37,7 @@ impl Guard {
 
     fn check(self, request: &Request) -> Result<(), Refusal> {
         let is_neighbour = |caller: &Caller| is_anothers(caller.from.port(), caller.port);
-        if self.local_only && request.extensions().get().is_some_and(is_neighbour) {
+        if self.owner_only && request.extensions().get().is_some_and(is_neighbour) {
             let reason = "This server answers only to the user who started it.";
             return Err(Refusal::new(StatusCode::FORBIDDEN, reason));
         }

@@ -59,6 +59,7 @@ pub async fn serve_dashboard(
     let is_open = access.admits_operator(None) && tls.is_none();
     let guard = Guard {
         local_only: is_open && listener.local_addr()?.ip().is_loopback(),
+        owner_only: false,
         time: Duration::from_secs(300),
     };
     let (recorder, history) = watch::channel(History::default());

@@ -66,6 +66,7 @@ pub async fn serve_game(
 ) -> std::io::Result<()> {
     let guard = Guard {
         local_only: listener.local_addr()?.ip().is_loopback(),
+        owner_only: listener.local_addr()?.ip().is_loopback(),
         time: options.think.saturating_add(Duration::from_secs(60)),
     };
     let sessions = Mutex::default();
