@@ -19,16 +19,21 @@ pub struct Undrawable;
 impl Board {
     /// A board that has this position. Live spots are numbered in written order.
     pub fn from_position(rules: Rules, position: &Position) -> Result<Self, Undrawable> {
-        let mut plan = Blueprint::new(rules);
-        for land in &position.lands {
-            plan.add_land(&land.oriented().ok_or(Undrawable)?);
-        }
+        let mut plan = Blueprint::of(rules, position)?;
         plan.open_empty_spaces();
         let (map, edges) = plan.map();
         let pending = plan.pending.map(|edge| edges[edge]);
         Ok(Self::assemble(rules, map, plan.vertices, pending))
     }
+
+    /// What [`Self::from_position`] gives each number from 1 on: a land's index and a corner of
+    /// that land, or nothing for an isolated spot or cross.
+    pub fn spots_of(rules: Rules, position: &Position) -> Result<Vec<Source>, Undrawable> {
+        Ok(Blueprint::of(rules, position)?.sources)
+    }
 }
+
+type Source = Option<(usize, Corner)>;
 
 struct Blueprint {
     rules: Rules,
@@ -40,7 +45,9 @@ struct Blueprint {
     /// For each boundary, a vertex and a dart that face its region, and that region.
     marks: Vec<(usize, Option<Dart>, usize)>,
     regions: usize,
-    numbers: usize,
+    lands: usize,
+    /// Where each numbered spot was written.
+    sources: Vec<Source>,
     pending: Option<usize>,
 }
 
@@ -48,8 +55,8 @@ struct Blueprint {
 type Stretch = [usize; 2];
 
 impl Blueprint {
-    fn new(rules: Rules) -> Self {
-        Self {
+    fn of(rules: Rules, position: &Position) -> Result<Self, Undrawable> {
+        let mut plan = Self {
             rules,
             vertices: Vec::new(),
             rotations: Vec::new(),
@@ -57,9 +64,15 @@ impl Blueprint {
             links: Vec::new(),
             marks: Vec::new(),
             regions: 0,
-            numbers: 0,
+            lands: 0,
+            sources: Vec::new(),
             pending: None,
+        };
+        for land in &position.lands {
+            plan.add_land(&land.oriented().ok_or(Undrawable)?);
+            plan.lands += 1;
         }
+        Ok(plan)
     }
 
     fn edge(&mut self) -> Dart {
@@ -73,9 +86,9 @@ impl Blueprint {
         self.vertices.len() - 1
     }
 
-    fn number(&mut self) -> usize {
-        self.numbers += 1;
-        self.numbers
+    fn number(&mut self, corner: Option<Corner>) -> usize {
+        self.sources.push(corner.map(|corner| (self.lands, corner)));
+        self.sources.len()
     }
 
     fn add_land(&mut self, land: &Land) {
@@ -96,7 +109,7 @@ impl Blueprint {
     }
 
     fn add_isolated(&mut self) {
-        let number = self.number();
+        let number = self.number(None);
         if self.rules.variant.has_crosses() {
             let arms = [(); 4].map(|()| self.edge());
             let centre = self.vertex(Role::Cross(number), 0, arms.to_vec());
@@ -142,7 +155,7 @@ impl Blueprint {
     }
 
     fn hang(&mut self, corner: Corner, back: Dart, on: Dart) -> (usize, Dart) {
-        let (stalk, number) = (self.edge(), self.number());
+        let (stalk, number) = (self.edge(), self.number(Some(corner)));
         match corner {
             Corner::END => self.vertex(Role::Arm(number, 0), 1, vec![stalk.twin()]),
             _ => self.vertex(Role::Spot(number), 2, vec![stalk.twin()]),
@@ -156,7 +169,7 @@ impl Blueprint {
             self.pending = Some(outward.edge());
             (Role::Knot, 0)
         } else {
-            (Role::Spot(self.number()), 1)
+            (Role::Spot(self.number(Some(corner))), 1)
         };
         let spot = self.vertex(role, lives, vec![outward, inward.twin()]);
         let before = self.vertex(Role::Knot, 0, vec![inward, back]);

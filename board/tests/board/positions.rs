@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sprouts_board::{Board, Drawing, Game, LoadError};
-use sprouts_game::{Position, Rules};
+use sprouts_board::{Board, Drawing, Game, LoadError, svg};
+use sprouts_game::{Corner, Position, Rules};
 
 use crate::{all_rules, audit, random_boards};
 
@@ -75,4 +75,19 @@ fn a_position_past_the_limit_is_refused_before_it_is_drawn() {
             Err(LoadError::TooLarge)
         ));
     }
+}
+
+#[test]
+fn a_drawn_position_can_show_its_letters_in_place_of_numbers() {
+    let position: Position = "12+0.AB|1.AB".parse().unwrap();
+    let sources = Board::spots_of(Rules::NORMAL, &position).unwrap();
+    let label = |number: usize| match sources[number - 1] {
+        Some((land, Corner::Letter(letter))) => format!("{land}:{letter}"),
+        _ => String::new(),
+    };
+    let drawing = Drawing::of(Board::from_position(Rules::NORMAL, &position).unwrap()).unwrap();
+    let document = svg::document_labelled(&drawing, &label);
+    let texts = document.split("</text>").map(|t| t.rsplit('>').next());
+    let texts: Vec<&str> = texts.flatten().filter(|t| !t.trim().is_empty()).collect();
+    assert_eq!((sources.len(), texts), (6, vec!["1:0", "1:1"]));
 }

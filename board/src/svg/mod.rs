@@ -12,22 +12,31 @@ pub const STYLE: &str = include_str!("drawing.css");
 
 /// A whole SVG file.
 pub fn document(drawing: &Drawing) -> String {
+    document_labelled(drawing, &|number| number.to_string())
+}
+
+/// A whole SVG file in which each spot shows what `label` makes of its number: no markup.
+pub fn document_labelled(drawing: &Drawing, label: &dyn Fn(usize) -> String) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"drawing\" viewBox=\"0 0 {SIZE} {SIZE}\">\n\
          <style>\n{STYLE}</style>\n{}</svg>\n",
-        elements(drawing)
+        labelled_elements(drawing, label)
     )
 }
 
 /// What goes inside an `svg` element of class `drawing`.
 pub fn elements(drawing: &Drawing) -> String {
+    labelled_elements(drawing, &|number| number.to_string())
+}
+
+fn labelled_elements(drawing: &Drawing, label: &dyn Fn(usize) -> String) -> String {
     let mut out = format!("<rect class=\"paper\" width=\"{SIZE}\" height=\"{SIZE}\"/>\n");
     let radius = drawing.spot_radius();
     regions(&mut out, drawing);
     _ = writeln!(out, "<g stroke-width=\"{:.1}\">", 0.22 * radius);
     lines(&mut out, drawing);
     for vertex in 0..drawing.board().map().vertices() {
-        spot(&mut out, drawing, vertex, radius);
+        spot(&mut out, drawing, vertex, radius, label);
     }
     out + "</g>\n"
 }
@@ -98,7 +107,13 @@ fn outline(drawing: &Drawing, darts: impl IntoIterator<Item = Dart>) -> String {
     data
 }
 
-fn spot(out: &mut String, drawing: &Drawing, vertex: usize, radius: f64) {
+fn spot(
+    out: &mut String,
+    drawing: &Drawing,
+    vertex: usize,
+    radius: f64,
+    label: &dyn Fn(usize) -> String,
+) {
     let (board, at) = (drawing.board(), drawing.sketch().vertices[vertex]);
     let (role, lives) = (board.role(vertex), board.lives(vertex));
     let darts = board.map().rotation(vertex);
@@ -108,9 +123,9 @@ fn spot(out: &mut String, drawing: &Drawing, vertex: usize, radius: f64) {
             .any(|d| board.lives(board.map().origin(d.twin())) > 0)
     };
     let (class, size, label) = match role {
-        Role::Spot(_) if lives > 0 => ("live", 1.0, role.to_string()),
-        Role::Cross(_) if has_free_arm() => ("live", 0.72, role.to_string()),
-        Role::Spot(_) | Role::Cross(_) => ("dead", 0.68, role.to_string()),
+        Role::Spot(number) if lives > 0 => ("live", 1.0, label(number)),
+        Role::Cross(number) if has_free_arm() => ("live", 0.72, label(number)),
+        Role::Spot(number) | Role::Cross(number) => ("dead", 0.68, label(number)),
         Role::Arm(_, arm) if lives > 0 => ("end", 0.46, char::from(b'a' + arm).to_string()),
         Role::Knot if darts.len() != 2 => ("knot", 0.3, String::new()),
         Role::Arm(..) | Role::Knot => return,
