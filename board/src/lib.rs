@@ -6,6 +6,7 @@
 mod blueprint;
 mod board;
 mod drawing;
+pub mod figure;
 mod game;
 pub mod geometry;
 mod handy;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::{BoolishValueParser, PathBufValueParser};
-use sprouts_coordinator::Folder;
+use sprouts_coordinator::{Folder, StoreError};
 use sprouts_engine::{Builder, Engine, Remote, Rules, Variant};
 use sprouts_proto::{Role, Token, data_folder};
 use sprouts_worker::flags::{
@@ -163,6 +163,26 @@ impl PlaceFlags {
         match self.remote()? {
             Some(engine) => Ok(engine),
             None => Ok(builder.database(self.database.path()?).open()?),
+        }
+    }
+
+    /// As [`open`](Self::open), but a database that another process is using is only read. Also
+    /// says whether what is found will be kept.
+    pub fn open_or_share(&self, builder: Builder) -> anyhow::Result<(Engine, bool)> {
+        if let Some(engine) = self.remote()? {
+            return Ok((engine, true));
+        }
+        let path = self.database.path()?;
+        let builder = builder.database(&path);
+        match builder.clone().open() {
+            Err(_) if matches!(Folder::check_unused(&path), Err(StoreError::Locked(_))) => {
+                let path = path.display();
+                eprintln!(
+                    "note: {path} is in use by another process, so this run reads it and stores nothing"
+                );
+                Ok((builder.read_only().open()?, false))
+            }
+            engine => Ok((engine?, true)),
         }
     }
 

@@ -12,6 +12,7 @@ mod output;
 mod quantity;
 mod solving;
 mod spots;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Solving(solving::Command),
+    #[command(flatten)]
+    Workbench(workbench::Command),
     #[command(flatten)]
     Fleet(fleet::Command),
     /// Check a certificate, or an exported folder
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
         Command::Drawing(command) => drawing::run(command),
         Command::Measure(command) => measure::run(command),
         Command::Solving(command) => solving::run(command),
+        Command::Workbench(command) => workbench::run(command),
         Command::Fleet(command) => fleet::run(command),
         Command::Verify(args) => Ok(sprouts_verify::run(args)),
     };

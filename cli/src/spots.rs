@@ -14,6 +14,21 @@ pub struct Spots {
 
 impl Spots {
     pub fn parse(arguments: &[String]) -> anyhow::Result<Self> {
+        Self::parse_from(1, arguments)
+    }
+
+    /// The values of a family's parameter, which may be 0 and must have an end.
+    pub fn counts(text: &str) -> anyhow::Result<Vec<u16>> {
+        match Self::parse_from(0, &[text.to_owned()])? {
+            Self {
+                listed,
+                onward: None,
+            } => Ok(listed),
+            _ => Err(bad_input("the range needs an end, as in 0..20")),
+        }
+    }
+
+    fn parse_from(least: usize, arguments: &[String]) -> anyhow::Result<Self> {
         let mut spots = Self::default();
         let items = arguments
             .iter()
@@ -21,7 +36,7 @@ impl Spots {
             .map(str::trim);
         for item in items.filter(|item| !item.is_empty()) {
             spots
-                .add(item)
+                .add(least, item)
                 .map_err(|why| bad_input(format!("cannot read {item:?} as spots: {why}")))?;
         }
         if !arguments.is_empty() && spots == Self::default() {
@@ -30,7 +45,8 @@ impl Spots {
         Ok(spots)
     }
 
-    fn add(&mut self, item: &str) -> Result<(), String> {
+    fn add(&mut self, least: usize, item: &str) -> Result<(), String> {
+        let number = |text| number(least, text);
         let range = ["..=", "..", "-", "–"]
             .into_iter()
             .find_map(|mark| item.split_once(mark));
@@ -44,7 +60,7 @@ impl Spots {
             None => (number(item)?, number(item)?),
         };
         if first > last {
-            return Err("the range runs backward".into());
+            return Err("the range runs backward, so it is empty".into());
         }
         let new: Vec<_> = (first..=last)
             .filter(|n| !self.listed.contains(n))
@@ -54,16 +70,21 @@ impl Spots {
     }
 }
 
-fn number(text: &str) -> Result<u16, String> {
+fn number(least: usize, text: &str) -> Result<u16, String> {
     let text = text.trim();
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err("write 12, 1..20, 1-20, 12,15 or 1.. (for a position, use --position)".into());
+        let more = if least == 0 {
+            ""
+        } else {
+            " or 1.. (for a position, use --position)"
+        };
+        return Err(format!("write 12, 1..20, 1-20, 12,15{more}"));
     }
     let within = text
         .parse()
         .ok()
-        .filter(|&n| (1..=MAX_SPOTS).contains(&usize::from(n)));
-    within.ok_or_else(|| format!("a game starts with 1 to {MAX_SPOTS} spots"))
+        .filter(|&n| (least..=MAX_SPOTS).contains(&usize::from(n)));
+    within.ok_or_else(|| format!("there can be {least} to {MAX_SPOTS} spots"))
 }
 
 #[cfg(test)]

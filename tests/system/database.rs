@@ -25,11 +25,26 @@ fn solved() -> Scratch {
 }
 
 #[test]
-fn a_database_in_use_is_refused() {
+fn a_database_in_use_can_be_solved_from_but_not_written() {
     let scratch = Scratch::new();
+    scratch.json("solve 11 --threads 1");
     let _coordinator = scratch.coordinator("");
+    let stored = scratch.json("solve 11 --time-limit 0s --model none");
+    assert_eq!(stored[0]["verified"], true);
+    for words in ["solve 4", "eval 0*4.2"] {
+        scratch
+            .run(words)
+            .expect(0)
+            .says("verified")
+            .says("stores nothing");
+    }
     scratch
-        .run("solve 4")
+        .run("solve 63 --time-limit 50ms")
+        .expect(3)
+        .says("is not kept");
+    scratch.write("values", "0*2 0");
+    scratch
+        .run("import values")
         .expect(1)
         .says("in use by another process");
 }

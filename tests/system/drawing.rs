@@ -66,7 +66,7 @@ fn an_ambiguous_move_lists_its_readings() {
 }
 
 #[test]
-fn replay_reads_stored_proofs_and_goes_on_without_them_when_the_database_is_in_use() {
+fn replay_reads_stored_proofs_even_from_a_database_in_use() {
     let scratch = Scratch::new();
     scratch.json("solve 11 --threads 1");
     assert_eq!(
@@ -78,10 +78,8 @@ fn replay_reads_stored_proofs_and_goes_on_without_them_when_the_database_is_in_u
         "unknown"
     );
     let _coordinator = scratch.coordinator("");
-    scratch
-        .run("replay 2+")
-        .expect(0)
-        .says("without stored proofs");
+    let game = scratch.json("replay 11+ --time-limit 0s").remove(0);
+    assert_eq!(game["start"]["outcome"], "win");
 }
 
 #[test]
@@ -102,6 +100,52 @@ fn draw_writes_one_dot_for_each_spot_and_leaves_no_file_for_bad_input() {
         .expect(2)
         .says("there is no spot 9");
     assert!(!scratch.path("bad.svg").exists());
+}
+
+#[test]
+fn a_position_is_drawn_with_its_own_letters_and_no_numbers() {
+    let labels = |words| {
+        let document = Scratch::new().run(words).expect(0).stdout;
+        let texts = document
+            .split("</text>")
+            .filter_map(|part| part.rsplit_once('>'));
+        let mut labels: Vec<_> = texts.map(|(_, text)| text.trim().to_owned()).collect();
+        labels.sort();
+        labels.concat()
+    };
+    assert_eq!(labels("draw 0.1k1k.XQ|2QX"), "QXk");
+    assert_eq!(labels("draw 2+ 1(3)2"), "123");
+}
+
+#[test]
+fn a_file_holds_what_its_extension_says_and_replaces_only_its_own_kind() {
+    let scratch = Scratch::new();
+    for (name, start) in [
+        ("f.PDF", "%PDF-"),
+        ("f.svg", "<svg"),
+        ("f.tikz", "% A figure"),
+    ] {
+        for _ in 0..2 {
+            scratch.run(&format!("draw 0.AB|AB --out {name}")).expect(0);
+        }
+        assert!(
+            std::fs::read(scratch.path(name))
+                .unwrap()
+                .starts_with(start.as_bytes())
+        );
+    }
+    scratch.write("paper.tex", "my paper");
+    scratch.write("mine.dot", "digraph mine {}");
+    for words in [
+        "draw 0 --out f.png",
+        "count 2 --graphviz g.svg",
+        "draw 0 --out paper.tex",
+        "count 2 --graphviz mine.dot",
+    ] {
+        scratch.run(words).expect(2);
+    }
+    assert!(!scratch.path("f.png").exists() && !scratch.path("g.svg").exists());
+    assert_eq!(scratch.read("paper.tex"), "my paper");
 }
 
 #[test]

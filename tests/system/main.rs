@@ -20,3 +20,4 @@ mod settings;
 mod signals;
 mod solving;
 mod support;
+mod workbench;

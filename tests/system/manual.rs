@@ -61,3 +61,8 @@ fn the_examples_of_files_and_records_are_true() {
     check(include_str!("../../docs/files.md"));
     check(include_str!("../../docs/records.md"));
 }
+
+#[test]
+fn the_examples_of_the_workbench_are_true() {
+    check(include_str!("../../docs/workbench.md"));
+}

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 use sprouts_engine::analysis::{self, Count, PlayCount, PlaysError};
-use sprouts_engine::{Position, Rules};
+use sprouts_engine::{Position, Rules, Variant};
 use sprouts_game::MAX_SPOTS;
 
 use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
 use crate::limits::{LimitFlags, stopped};
+use crate::output::Output;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -60,13 +60,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let rules = arguments.rules.rules()?;
     let _watchdog = arguments.limits.watchdog(None);
     if let Some(path) = &arguments.graphviz {
+        let file = (path != Path::new("-"))
+            .then(|| graph_file(path))
+            .transpose()?;
         let graph =
             analysis::graphviz(&Position::start(arguments.spots), rules).map_err(bad_input)?;
-        if path == Path::new("-") {
+        let Some(file) = file else {
             write!(std::io::stdout(), "{graph}")?;
             return Ok(ExitCode::SUCCESS);
-        }
-        std::fs::write(path, graph).with_context(|| format!("cannot write {}", path.display()))?;
+        };
+        file.write(graph)?;
     }
     match measure(arguments, rules) {
         Ok(report) if arguments.output.json => println!("{}", serde_json::to_string(&report)?),
@@ -75,6 +78,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Err(error) => return Err(bad_input(error)),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn graph_file(path: &Path) -> anyhow::Result<Output> {
+    let is_ours = |head: &[u8]| {
+        let opening = |variant| format!("digraph \"{variant} ");
+        Variant::ALL
+            .map(opening)
+            .iter()
+            .any(|text| head.starts_with(text.as_bytes()))
+    };
+    Output::new(path, "a graph by sprouts", is_ours)?.named(&["dot", "gv", "txt"])
 }
 
 fn measure(arguments: &Arguments, rules: Rules) -> Result<Report, PlaysError> {

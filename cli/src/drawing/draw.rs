@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use sprouts_board::{Game, LoadError, svg};
+use sprouts_board::figure::{Format, Labelled, picture};
+use sprouts_board::{LoadError, svg};
 use sprouts_files::{GameText, Games};
 
+use super::figures::FigureFile;
 use super::source::TextFlags;
 use crate::exit::bad_input;
 use crate::flags::RuleFlags;
 use crate::input::Source;
 use crate::limits::LimitFlags;
+
+/// The side of a drawing for print, in points: about 13 cm.
+const SIDE: f64 = 360.0;
 
 #[derive(Args)]
 #[command(mut_arg("words", |words| words.value_name("RECORD|POSITION")))]
@@ -21,7 +26,7 @@ pub struct Arguments {
     text: TextFlags,
     #[command(flatten)]
     rules: RuleFlags,
-    /// Write to this file [default: SVG on standard output]
+    /// Write to this .svg, .pdf or .tikz file [default: SVG on standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -30,6 +35,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let rules = arguments.rules.rules()?;
+    let out = arguments.out.as_deref().map(FigureFile::new).transpose()?;
     let watchdog = arguments.limits.watchdog(None);
     let (place, text) = match &arguments.text.file {
         None => (String::new(), arguments.text.typed()),
@@ -41,15 +47,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
             )
         }
     };
-    let game = Game::load(&text, rules).map_err(|error| match error {
+    let labelled = Labelled::load(&text, rules).map_err(|error| match error {
         LoadError::NoRoute(error) => error.into(),
         error => bad_input(format!("{place}{error}")),
     })?;
     drop(watchdog);
-    let document = svg::document(game.drawing());
-    match &arguments.out {
-        Some(path) => std::fs::write(path, document)?,
-        None => std::io::stdout().write_all(document.as_bytes())?,
+    let in_colour = || svg::document_labelled(&labelled.drawing, &|number| labelled.label(number));
+    match out {
+        None => std::io::stdout().write_all(in_colour().as_bytes())?,
+        Some(out) if out.format == Format::Svg => out.file.write(in_colour())?,
+        Some(out) => out.write(&picture(&labelled, SIDE))?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod draw;
+pub(crate) mod figures;
 mod play;
 mod replay;
 mod source;
@@ -15,7 +16,7 @@ use clap::Subcommand;
 pub enum Command {
     /// Serve the game in a browser
     Play(play::Arguments),
-    /// Write a record or a position as SVG
+    /// Write a record or a position as SVG, PDF or TikZ
     Draw(draw::Arguments),
     /// Annotate game records with the position and its value after each move
     Replay(replay::Arguments),

@@ -19,7 +19,7 @@ use crate::input::{Faults, Source};
 use crate::limits::{LEAST_MEMORY, Watchdog, holds_more_than};
 
 /// How long past `--time-limit` the games that are left may take to be played through.
-const GRACE: Duration = Duration::from_secs(2);
+const GRACE: Duration = Duration::from_secs(5);
 /// How many games share what is left of `--time-limit`.
 const LOOK_AHEAD: usize = 128;
 /// The time for a game's values when no limit is given. Many real games are beyond any solver.

@@ -9,7 +9,7 @@ use sprouts_engine::play::{Resources, Thinker};
 use sprouts_engine::{Engine, Rules};
 use sprouts_game::text::unquote;
 use sprouts_search::Fact;
-use sprouts_worker::flags::OVERHEAD_BYTES;
+use sprouts_worker::flags::{OVERHEAD_BYTES, default_memory};
 
 use crate::flags::DatabaseFlags;
 
@@ -39,14 +39,9 @@ impl TextFlags {
 #[derive(Args)]
 #[command(mut_arg("db", |db| db.help("Start from the proofs in this database, if it exists [default: sprouts/db in your data folder]")))]
 pub struct ThinkerFlags {
-    /// The most memory to use
-    #[arg(
-        long,
-        value_name = "SIZE",
-        default_value = "1GiB",
-        env = "SPROUTS_MEMORY"
-    )]
-    memory: ByteSize,
+    /// The most memory to use [default: 1GiB, or three quarters of the machine's if less]
+    #[arg(long, value_name = "SIZE", env = "SPROUTS_MEMORY")]
+    memory: Option<ByteSize>,
     #[command(flatten)]
     database: DatabaseFlags,
     /// Accepted as for other commands. This search uses one thread
@@ -56,7 +51,9 @@ pub struct ThinkerFlags {
 
 impl ThinkerFlags {
     pub fn memory(&self) -> usize {
-        self.memory.as_u64() as usize
+        let usual = || default_memory().min(1 << 30);
+        self.memory
+            .map_or_else(usual, |memory| memory.as_u64() as usize)
     }
 
     pub fn start(&self) -> anyhow::Result<Thinker> {
@@ -76,13 +73,14 @@ impl ThinkerFlags {
     }
 }
 
-/// The database is held only while it is read, so that `solve` can run beside a game.
+/// It takes no lock, so `solve` can run beside a game.
 fn proved_facts(folder: &Path, rules: Rules, memory: usize) -> Vec<Fact> {
     const MAX_FACTS: usize = 2 << 20;
     const FACT_BYTES: usize = 192;
     let most = MAX_FACTS.min(memory / FACT_BYTES);
     let engine = Engine::builder()
         .database(folder)
+        .read_only()
         .threads(0)
         .memory(memory.min(256 << 20))
         .open();

@@ -11,7 +11,7 @@ use sprouts_engine::analysis::{self, Budget, Lengths, WinningMoves};
 use sprouts_engine::{Answer, Outcome, Position, Query, Rules};
 use sprouts_files::{Fault, Listed};
 
-use super::run::{Fields, Run, RunFlags, in_words};
+use super::run::{Fields, Purpose, Run, RunFlags, in_words};
 use crate::exit::bad_input;
 use crate::flags::{OutputFlags, RuleFlags};
 use crate::input::{self, Faults, Feed, Source};
@@ -78,10 +78,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let typed: Vec<_> = args.positions.iter().map(read).collect::<Result<_, _>>()?;
     let source = args.file.as_deref().map(Source::open).transpose()?;
 
-    let mut run = match source.is_some() || args.lengths {
-        true => Run::start_sharing(&args.run)?,
-        false => Run::start(&args.run)?,
+    let purpose = match source.is_some() || args.lengths {
+        true => Purpose::Study,
+        false => Purpose::Solve,
     };
+    let mut run = Run::start(&args.run, purpose)?;
     args.answer(&mut run, rules, &typed)?;
     if let Some((path, source)) = args.file.as_deref().zip(source)
         && let Err(error) = args.answer_file(&mut run, rules, path, source)

@@ -10,7 +10,7 @@ use serde::Serialize;
 use sprouts_engine::{Answer, Nimber, Outcome, Query};
 use sprouts_files::Claim;
 
-use super::run::{Run, RunFlags};
+use super::run::{Purpose, Run, RunFlags};
 use crate::exit::FAILED;
 use crate::flags::OutputFlags;
 use crate::input::{self, Faults, Feed, Source};
@@ -49,7 +49,7 @@ struct Checked {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let source = Source::open(&args.file)?;
-    let mut run = Run::start_sharing(&args.run)?;
+    let mut run = Run::start(&args.run, Purpose::Import)?;
     let sound = match args.check {
         true => args.check_lines(&mut run, source),
         false => args.claim_lines(&mut run, source),

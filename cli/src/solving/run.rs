@@ -34,11 +34,24 @@ pub struct RunFlags {
     model: ModelFlags,
 }
 
+/// What a command wants with its engine.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// Answers, for which the engine gets all the memory.
+    Solve,
+    /// Answers, and a quarter of the memory to unpack a file in or to walk a game.
+    Study,
+    /// The same, and a database that it can write.
+    Import,
+}
+
 /// An engine, with the user's limits on waiting for it.
 pub struct Run {
     pub engine: Engine,
     /// The bytes that the engine leaves to the command.
     pub spare_memory: usize,
+    /// Whether what it finds is kept.
+    stores: bool,
     started: Instant,
     deadline: Option<Instant>,
     interrupted: Arc<AtomicBool>,
@@ -47,17 +60,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Gives the engine all the memory.
-    pub fn start(flags: &RunFlags) -> anyhow::Result<Self> {
-        Self::start_leaving(flags, 0)
-    }
-
-    /// Leaves the command a quarter of the memory, to unpack a file in or to walk a game.
-    pub fn start_sharing(flags: &RunFlags) -> anyhow::Result<Self> {
-        Self::start_leaving(flags, flags.resources.memory() / 4)
-    }
-
-    fn start_leaving(flags: &RunFlags, spare_memory: usize) -> anyhow::Result<Self> {
+    pub fn start(flags: &RunFlags, purpose: Purpose) -> anyhow::Result<Self> {
         let deadline = flags
             .resources
             .time_limit
@@ -73,13 +76,22 @@ impl Run {
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
         LogFormat::Text.install("warn");
+        let spare_memory = match purpose {
+            Purpose::Solve => 0,
+            Purpose::Study | Purpose::Import => flags.resources.memory() / 4,
+        };
         let builder = Engine::builder()
             .threads(flags.resources.threads())
             .memory(flags.resources.memory() - spare_memory);
-        let engine = flags.place.open(flags.model.apply(builder)?)?;
+        let builder = flags.model.apply(builder)?;
+        let (engine, stores) = match purpose {
+            Purpose::Import => (flags.place.open(builder)?, true),
+            Purpose::Solve | Purpose::Study => flags.place.open_or_share(builder)?,
+        };
         Ok(Self {
             engine,
             spare_memory,
+            stores,
             started: Instant::now(),
             deadline,
             interrupted,
@@ -116,7 +128,7 @@ impl Run {
         let (mut next, mut progress) = (0, Progress::new());
         while next < queries.len() {
             let batch = &queries[next..queries.len().min(next + BATCH)];
-            let targets = self.poll(batch, &mut progress)?;
+            let targets = self.poll(batch, POLL, &mut progress)?;
             let stopped = self.is_stopped();
             if let Some(first) = targets.first().filter(|first| first.active && !stopped) {
                 progress.show(first);
@@ -152,12 +164,39 @@ impl Run {
         Ok(found)
     }
 
+    /// Works on a query that is not to be kept, for at most `time`, and says how it then stands.
+    pub fn attempt(&self, query: &Query, time: Duration) -> anyhow::Result<Target> {
+        let (started, mut progress) = (Instant::now(), Progress::new());
+        loop {
+            let left = time.saturating_sub(started.elapsed());
+            let Some(target) = self
+                .poll(std::slice::from_ref(query), left, &mut progress)?
+                .pop()
+            else {
+                anyhow::ensure!(!self.is_stopped(), "the coordinator did not answer in time");
+                continue;
+            };
+            if !target.active {
+                return Ok(target);
+            }
+            if started.elapsed() >= time || self.is_stopped() {
+                // This withdraws the question, unless somebody has made it a stored target.
+                self.engine.solve_within(query, Duration::ZERO)?;
+                return Ok(target);
+            }
+            progress.show(&target);
+        }
+    }
+
     /// A coordinator that is restarting is waited for.
-    fn poll(&self, batch: &[Query], progress: &mut Progress) -> anyhow::Result<Vec<Target>> {
-        match self
-            .engine
-            .submit(batch, self.time_left().map_or(POLL, |left| left.min(POLL)))
-        {
+    fn poll(
+        &self,
+        batch: &[Query],
+        wait: Duration,
+        progress: &mut Progress,
+    ) -> anyhow::Result<Vec<Target>> {
+        let wait = self.time_left().unwrap_or(POLL).min(POLL).min(wait);
+        match self.engine.submit(batch, wait) {
             Err(Error::Unavailable(why)) => {
                 progress.say(format!("{why}; trying again"));
                 std::thread::sleep(POLL);
@@ -187,9 +226,11 @@ impl Run {
         if !self.unfinished {
             return Ok(ExitCode::SUCCESS);
         }
-        eprintln!(
-            "stopped before the answer; the progress is kept, and the same command goes on from there"
-        );
+        let progress = match self.stores {
+            true => "the progress is kept, and the same command goes on from there",
+            false => "the database was in use, so the progress is not kept",
+        };
+        eprintln!("stopped before the answer; {progress}");
         Ok(ExitCode::from(STOPPED))
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use sprouts_engine::{Position, Query};
 use sprouts_game::MAX_SPOTS;
 
-use super::run::{Fields, Run, RunFlags, in_words};
+use super::run::{Fields, Purpose, Run, RunFlags, in_words};
 use crate::flags::{OutputFlags, RuleFlags};
 use crate::input;
 use crate::spots::Spots;
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .map(|(_, query)| query.clone().nimber(args.nimber).verify(!args.no_verify))
         .collect();
 
-    let mut run = Run::start(&args.run)?;
+    let mut run = Run::start(&args.run, Purpose::Solve)?;
     run.answer_all(&queries, |_, index, answer| {
         let (n, position) = (asked[index].0, queries[index].position());
         let line = match n {

@@ -3,6 +3,7 @@
 mod budget;
 mod compare;
 mod count;
+mod explain;
 mod graphviz;
 mod lengths;
 mod moves;
@@ -10,6 +11,7 @@ mod moves;
 pub use budget::{Budget, Exhausted};
 pub use compare::{Likeness, compare};
 pub use count::{Count, PlayCount, PlaysError, Surface, count, count_plays};
+pub use explain::{Choice, ExplainError, Explainer, Explanation, MAX_MOVES, Step, Strategy};
 pub use graphviz::{GraphError, MAX_GRAPH_POSITIONS, graphviz};
 pub use lengths::{Lengths, lengths};
 pub use moves::{NamedMove, WinningMoves, winning_moves};

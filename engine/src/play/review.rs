@@ -13,6 +13,9 @@ use super::oracle::{Clock, Oracle};
 /// What a move means matters more than its value, so its readings get at least this long.
 const TIME_FOR_READINGS: Duration = Duration::from_millis(250);
 
+/// With no time left a stored value can still be found, but a look at a wide position is slow.
+const TIME_FOR_STORED_VALUES: Duration = Duration::from_millis(50);
+
 /// A game, played through and judged.
 #[derive(Clone, Debug, Serialize)]
 pub struct Review {
@@ -164,8 +167,12 @@ impl Value {
 /// before nimbers, since they say who erred.
 fn values(oracle: &mut Oracle, positions: &[Position], clock: Clock) -> Vec<Value> {
     let mut values: Vec<Value> = positions.iter().map(Value::unknown).collect();
+    let cutoff = clock.deadline.max(Instant::now()) + TIME_FOR_STORED_VALUES;
     for (value, position) in values.iter_mut().zip(positions).rev() {
         value.outcome = oracle.outcome(position, clock);
+        if Instant::now() > cutoff {
+            return values;
+        }
     }
     for (value, position) in values.iter_mut().zip(positions).rev() {
         let nimber = value.outcome.and_then(|_| oracle.nimber(position, clock));
