@@ -20,7 +20,7 @@ use clap::{Parser, Subcommand};
 
 /// Solves the game of Sprouts on one machine or a cluster, and proves its answers.
 #[derive(Parser)]
-#[command(name = "sprouts", version)]
+#[command(name = "sprouts", version = sprouts_verify::VERSION)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -125,11 +125,13 @@ fn a_position_that_looks_like_a_number_stays_text_in_the_csv() {
 }
 
 #[test]
-fn an_export_within_a_size_keeps_the_smallest_certificates_and_marks_the_rest() {
+fn an_export_within_a_size_keeps_the_smallest_proofs_and_marks_the_rest() {
     let scratch = Scratch::new();
     scratch.json("solve 1..3,9");
     scratch.json("solve 7 --misere");
-    let exported = scratch.json("export --out tables --max-size 1kB").remove(0);
+    let exported = scratch
+        .json("export --out tables --max-size 300B")
+        .remove(0);
     assert_eq!(
         (&exported["rows"], &exported["left_out"]),
         (&5.into(), &2.into())
@@ -142,14 +144,13 @@ fn an_export_within_a_size_keeps_the_smallest_certificates_and_marks_the_rest() 
     let table = scratch.read("tables/outcomes.csv");
     assert_eq!(table.matches(",false\n").count(), 2, "{table}");
     let note = scratch.read("tables/left-out.md");
-    assert!(note.contains("verified: 5 rows"), "{note}");
     assert!(
         note.contains("sprouts solve 9\nsprouts solve 7 --misere\n"),
         "{note}"
     );
 
     let added = |file| scratch.json(&format!("import tables/{file} --db new"))[0]["added"].as_u64();
-    assert!(added("nimbers.spr") < Some(20) && added("left-out.spr.zst") > Some(50));
+    assert!(added("nimbers.spr") < Some(20) && added("left-out.spr.zst") > Some(30));
 
     scratch.json("export --out tables");
     scratch.run("verify tables").expect(0);
@@ -162,7 +163,7 @@ fn a_merged_export_keeps_the_rows_of_another_database() {
     let scratch = Scratch::new();
     scratch.json("solve 2,4,9 --nimber --db first");
     scratch.json("solve 2 --misere --db first");
-    scratch.json("export --db first --out tables --max-size 2kB --merge");
+    scratch.json("export --db first --out tables --max-size 500B --merge");
     scratch.json("solve 1..4");
     let exported = scratch.json("export --out tables --merge").remove(0);
     assert_eq!(
@@ -176,10 +177,9 @@ fn a_merged_export_keeps_the_rows_of_another_database() {
     let table = scratch.read("tables/outcomes.csv");
     assert!(table.contains("sprouts,false,4,,win,1,"), "{table}");
     let note = scratch.read("tables/left-out.md");
-    assert!(note.contains("verified: 4 rows"), "{note}");
-    assert!(note.contains("verified: 5 rows"), "{note}");
+    assert!(note.contains("sprouts solve 9 --nimber\n"), "{note}");
     let imported = scratch.json("import tables/left-out.spr.zst --db new");
-    assert!(imported[0]["added"].as_u64() > Some(50));
+    assert!(imported[0]["added"].as_u64() > Some(30));
 }
 
 #[test]
@@ -191,21 +191,122 @@ fn an_extended_export_keeps_the_first_cost_of_a_start_that_was_proved_again() {
         let found = table.lines().find(|line| line.starts_with(&start));
         found.expect("a row").to_owned()
     };
+    let cost = |n| {
+        row(n)
+            .split(',')
+            .skip(10)
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
     scratch.json("solve 4,12 --db first");
     scratch.json("export --db first --out tables");
-    let first = row(12);
+    let first = cost(12);
     scratch.json("import tables/nimbers.spr");
     scratch.json("solve 12,13");
     scratch.json("solve 4 --nimber");
 
     scratch.json("export --out tables --extend");
-    assert_eq!(row(12), first);
+    assert_eq!(cost(12), first);
     assert!(row(4).contains(",win,1,"), "{}", row(4));
     assert!(row(13).contains(",loss,"), "{}", row(13));
     scratch.json("verify tables");
 
     scratch.json("export --out tables --merge");
-    assert_ne!(row(12), first);
+    assert_ne!(cost(12), first);
+}
+
+#[test]
+fn a_row_that_was_left_out_gets_its_proof_and_keeps_its_cost() {
+    let scratch = Scratch::new();
+    let row =
+        || serde_json::from_str::<Value>(&scratch.read("tables/outcomes.json")).unwrap()[0].take();
+    scratch.json("solve 12 --db first");
+    scratch.json("export --db first --out tables --max-size 1B");
+    let before = row();
+    scratch.json("import tables/left-out.spr.zst");
+    scratch.json("solve 12");
+    assert_eq!(scratch.json("export --out tables")[0]["left_out"], 0);
+    assert_eq!(row()["work"], before["work"]);
+    assert_eq!(scratch.json("verify tables")[0]["verdict"], "verified");
+}
+
+#[test]
+fn the_rows_of_a_rule_set_share_one_certificate_and_each_can_be_taken_out_of_it() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1..11");
+    scratch.json("solve 1..7 --rules sprouts99 --misere");
+    scratch.json("export --out tables");
+    assert_eq!(
+        fs::read_dir(scratch.path("tables/certificates"))
+            .unwrap()
+            .count(),
+        2
+    );
+    let facts = |words| scratch.json(words)[0]["facts"].as_u64().unwrap();
+    assert!(facts("verify tables --n 3") * 10 < facts("verify tables --n 11"));
+
+    scratch.json("verify tables --n 3 --rules sprouts99 --misere --extract three.cert");
+    let three = scratch.read("three.cert");
+    assert!(
+        three.starts_with("sprouts-certificate 2\nrules sprouts99 misere\n")
+            && three.ends_with("claim 0*3 not 0\nend\n"),
+        "{three}"
+    );
+    assert_eq!(scratch.json("verify three.cert")[0]["outcome"], "win");
+
+    scratch.json("solve 8 --rules sprouts99 --misere");
+    assert_eq!(scratch.json("export --out tables")[0]["unchanged"], 11);
+    assert_eq!(scratch.json("verify tables")[0]["rows"], 19);
+}
+
+#[test]
+fn proofs_whose_parts_do_not_mix_are_kept_apart() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1 --misere --db first");
+    scratch.json("export --db first --out tables");
+    // The solver replaces `22` by the heap. With this part first, its lemmas no longer fit.
+    let other = "sprouts-certificate 2\nrules sprouts misere\npart 22 22 0\nlost AB|AB\nclaim 0 not 0\nend\n";
+    let name = "tables/certificates/sprouts-misere.cert.zst";
+    let digest = || {
+        format!(
+            "{:x}",
+            Sha256::digest(fs::read(scratch.path(name)).unwrap())
+        )
+    };
+    let old = digest();
+    scratch.write(name, zstd::encode_all(other.as_bytes(), 1).unwrap());
+    let mut manifest = scratch
+        .read("tables/manifest.json")
+        .replace(&old, &digest());
+    for table in ["tables/outcomes.csv", "tables/outcomes.json"] {
+        let before = scratch.read(table);
+        let after = before.replace(&old, &digest());
+        let [from, to] = [&before, &after].map(|text| format!("{:x}", Sha256::digest(text)));
+        manifest = manifest.replace(&from, &to);
+        scratch.write(table, after);
+    }
+    scratch.write("tables/manifest.json", manifest);
+
+    scratch.json("solve 6..7 --misere");
+    scratch.json("export --out tables");
+    assert_eq!(scratch.json("verify tables")[0]["rows"], 3);
+    assert_eq!(
+        fs::read_dir(scratch.path("tables/certificates"))
+            .unwrap()
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn the_version_and_the_manifest_name_the_commit() {
+    let scratch = Scratch::new();
+    scratch.json("solve 1");
+    scratch.json("export --out tables");
+    let manifest: Value = serde_json::from_str(&scratch.read("tables/manifest.json")).unwrap();
+    let commit = format!("(commit {})", manifest["commit"].as_str().unwrap());
+    scratch.run("--version").expect(0).says(&commit);
 }
 
 #[test]

@@ -1,31 +1,44 @@
 //! Internal to sprouts: the certificate checker.
 //!
-//! It shares no code with the solver, so that one fault cannot fool both. `docs/certificates.md`
-//! defines what it checks. Read it from the bottom up:
+//! It shares no code with the solver, so that one fault cannot fool both. The rules of the game and
+//! of its proofs are the crate `sprouts-verify-core`. This one has the files and the threads:
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `position` | Notation, reductions, moves, and the test of sameness |
-//! | `rules` | The rule sets, as data |
-//! | `proof` | What each kind of fact means |
-//! | `files` | Linking fragments into a certificate, and certificates to tables |
+//! | `certificate` | Opening a certificate of either format |
+//! | `format2` | Checking each fact with the core, and trimming a proof |
+//! | `format1` | The fragments that a database holds |
+//! | `folder` | Comparing an export's tables with its certificates |
+//! | `command` | Flags and verdicts |
 
 #![forbid(unsafe_code)]
 
+mod certificate;
+mod claim;
 mod command;
 mod crosscheck;
-mod error;
-mod files;
-mod position;
-mod proof;
-mod rules;
+mod folder;
+mod format1;
+mod format2;
+mod lines;
+mod memory;
+mod options;
+mod selection;
+mod shard;
 
+pub use certificate::{Certified, check_certificate};
+pub use claim::Claim;
 pub use command::{Args, run};
-pub use crosscheck::{children, same_position};
-pub use error::Error;
-pub use files::certificate::{Certified, check_certificate};
-pub use files::folder::{FolderReport, check_folder};
-pub use files::pool::Options;
-pub use files::tables::Row;
-pub use proof::fragment::{FragmentChecker, Summary};
-pub use proof::line::{Claim, Lemma};
+pub use crosscheck::{admits, children, same_position};
+pub use folder::{FolderReport, Row, check_folder};
+pub use format1::{FragmentChecker, Lemma, Summary};
+pub use format2::{Draft, ProofSize, Trimmed};
+pub use memory::{MemoryFlags, default_memory, parse_memory};
+pub use options::Options;
+pub use sprouts_verify_core::MAX_NIMBER;
+pub use sprouts_verify_core::error::Error;
+
+/// The commit that this program was built from.
+pub const COMMIT: &str = env!("COMMIT");
+/// The version of this program, with its commit.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (commit ", env!("COMMIT"), ")");

@@ -6,7 +6,7 @@ use clap::Parser;
 
 /// Check a Sprouts certificate, or an exported folder with its tables
 #[derive(Parser)]
-#[command(name = "sprouts-verify", version)]
+#[command(name = "sprouts-verify", version = sprouts_verify::VERSION)]
 struct Program {
     #[command(flatten)]
     args: sprouts_verify::Args,

@@ -81,17 +81,20 @@ impl Export {
         let Exported {
             rows,
             left_out,
+            unchanged,
             nimbers,
             ..
         } = exported;
         let out = self.out.display().to_string();
         if self.output.json {
-            let fields =
-                json!({"out": out, "rows": rows, "nimbers": nimbers, "left_out": left_out});
+            let fields = json!({"out": out, "rows": rows, "nimbers": nimbers, "left_out": left_out, "unchanged": unchanged});
             return println!("{fields}");
         }
-        let checked = rows - left_out;
-        println!("wrote and checked {checked} rows and {nimbers} nimbers in {out}");
+        let checked = rows - left_out - unchanged;
+        println!("wrote and checked {checked} rows in {out}, which has {nimbers} nimbers");
+        if unchanged > 0 {
+            println!("{unchanged} more rows keep their certificates, which were not checked again");
+        }
         if left_out > 0 {
             println!("{left_out} more rows are in the tables without their proofs");
         }

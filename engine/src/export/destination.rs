@@ -90,6 +90,18 @@ impl Destination {
         self.manifest.is_some()
     }
 
+    /// Whether the folder holds an export of this format, such as `sprouts-export 2`.
+    pub fn has_format(&self, format: &str) -> bool {
+        self.manifest
+            .as_ref()
+            .is_some_and(|manifest| manifest.format == format)
+    }
+
+    /// Whether its manifest lists a file.
+    pub fn lists(&self, name: &str) -> bool {
+        self.listed(name).is_some()
+    }
+
     /// Where a file of the folder is.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)

@@ -9,6 +9,7 @@ mod destination;
 mod earlier;
 mod nimbers;
 mod options;
+mod stored;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -19,16 +20,16 @@ use std::time::SystemTime;
 
 use sprouts_game::Rules;
 use sprouts_proto::Nothing;
-use sprouts_verify::{FolderReport, Options, check_folder};
+use sprouts_verify::{Options, check_folder};
 
 use self::certificates::Certificates;
 use self::destination::{Destination, MANIFEST, digest};
-use self::earlier::Earlier;
 pub use self::options::ExportOptions;
 pub use self::tables::TableFormat;
 use self::tables::{Row, verified_rows};
 use crate::{Engine, Error, Result, Status};
 
+const FORMAT: &str = "sprouts-export 2";
 const TABLES: [&str; 4] = [
     "outcomes.csv",
     "outcomes.json",
@@ -42,14 +43,16 @@ const TABLES: [&str; 4] = [
 pub struct Exported {
     /// The rows of its tables.
     pub rows: usize,
-    /// How many of their certificates were left out.
+    /// How many of their proofs were left out.
     pub left_out: usize,
+    /// How many have a certificate that the folder had already, which was not checked again.
+    pub unchanged: usize,
     /// The lines of `nimbers.spr`.
     pub nimbers: usize,
 }
 
 impl Engine {
-    /// Adds every verified target's row and proof to a folder, and checks all that it then holds.
+    /// Adds every verified target's row and proof to a folder, and checks each certificate that it writes.
     /// If that check fails, nothing is written and the coordinator looks for the cause.
     pub fn export(&self, folder: &Path) -> Result<Exported> {
         self.write_folder(folder, &ExportOptions::default())
@@ -73,16 +76,12 @@ impl Engine {
 
     /// A verified target's certificate, compressed with zstd.
     pub fn certificate(&self, target: u64) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let written = certificates::write(self, target, &mut bytes, |id, out| {
-            out.write_all(&certificates::stored_text(self, id)?)
-        });
-        written.map_err(|error| {
+        let options = ExportOptions::default().threads(1).check;
+        certificates::of_target(self, target, &options).map_err(|error| {
             error
                 .downcast()
                 .unwrap_or_else(|error| Error::Failed(error.to_string()))
-        })?;
-        Ok(bytes)
+        })
     }
 
     /// The engine's own errors travel inside the I/O error.
@@ -91,51 +90,72 @@ impl Engine {
         for name in TABLES {
             destination.require_ours(name)?;
         }
-        let mut earlier = Earlier::read(&destination, !options.replaces_costs)?;
         let status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
-        let mut rows = verified_rows(&status);
+        let mut rows =
+            earlier::merged(&destination, verified_rows(&status), options.replaces_costs)?;
         let staged = destination.stage()?;
-        let staging = staged.path();
+        let (staging, check) = (staged.path(), &options.check);
         fs::create_dir(staging.join(certificates::FOLDER))?;
-        let mut verdicts = earlier.add_to(&mut rows, folder, staging)?;
-        let mut certificates = Certificates::new(self, staging, &options.check)?;
-        rows.iter_mut().try_for_each(|row| certificates.add(row))?;
-        drop(certificates);
-        let has_gaps = !verdicts.is_empty();
-        let mut nimbers = self.write_tables(staging, &rows, &status)?;
-        let whole = self
-            .check(staging, options.check.clone().allow_missing(has_gaps))
-            .map_err(io::Error::other)?;
-        if abridge::keep_smallest(&mut rows, options.max_size.unwrap_or(u64::MAX), staging)? {
-            verdicts.splice(..0, whole.text().lines().take(1).map(String::from));
-            abridge::write_note(&rows, &verdicts, staging)?;
+        let certificates = Certificates {
+            engine: self,
+            staging,
+            options: check,
+        };
+        let mut unchanged = Vec::new();
+        for table in rows.chunk_by_mut(|a, b| a.rule_set == b.rule_set) {
+            unchanged.extend(certificates.write(table, destination.has_format(FORMAT))?);
+        }
+        let check = check.clone().trust(unchanged.clone());
+        let earlier = earlier::left_out_nimbers(&destination)?;
+        let mut nimbers = self.finish(staging, &rows, &status, &[&earlier], &check)?;
+        if let Some(bytes) = options.max_size
+            && abridge::keep_smallest(&mut rows, bytes, &certificates)?
+        {
             let all = fs::read_to_string(staging.join(nimbers::FILE))?;
-            abridge::write_nimbers(&[&all, &earlier.nimbers], staging)?;
-            nimbers = self.write_tables(staging, &rows, &status)?;
-            self.check(staging, options.check.clone().allow_missing(true))
-                .map_err(io::Error::other)?;
+            nimbers = self.finish(staging, &rows, &status, &[&earlier, &all], &check)?;
         }
         destination.publish(staged)?;
+        let is_unchanged = |row: &&Row| {
+            row.certificate
+                .as_ref()
+                .is_some_and(|name| unchanged.contains(name))
+        };
         Ok(Exported {
             rows: rows.len(),
             left_out: rows.iter().filter(|row| row.is_left_out()).count(),
+            unchanged: rows.iter().filter(is_unchanged).count(),
             nimbers,
         })
     }
 
-    /// Writes all but the certificates. Returns how many lines `nimbers.spr` has.
-    fn write_tables(&self, staging: &Path, rows: &[Row], status: &Status) -> io::Result<usize> {
-        let nimbers = nimbers::write(self, rows, staging)?;
+    /// Writes all but the certificates, and checks the folder. `left_out` has the `.spr` texts that
+    /// help to prove absent rows again. Returns how many lines `nimbers.spr` has.
+    fn finish(
+        &self,
+        staging: &Path,
+        rows: &[Row],
+        status: &Status,
+        left_out: &[&str],
+        options: &Options,
+    ) -> io::Result<usize> {
+        let has_gaps = rows.iter().any(Row::is_left_out);
+        if has_gaps {
+            abridge::write_note(rows, staging)?;
+            abridge::write_nimbers(left_out, staging)?;
+        }
+        let nimbers = nimbers::write(rows, staging, options)?;
         for format in [TableFormat::Csv, TableFormat::Json, TableFormat::Markdown] {
             fs::write(staging.join(format.file_name()), format.render(rows))?;
         }
         fs::write(staging.join(MANIFEST), manifest(staging, rows, status)?)?;
+        self.check(staging, options.clone().allow_missing(has_gaps))
+            .map_err(io::Error::other)?;
         Ok(nimbers)
     }
 
-    fn check(&self, staging: &Path, options: Options) -> Result<FolderReport> {
+    fn check(&self, staging: &Path, options: Options) -> Result<()> {
         match check_folder(staging, &options) {
-            Ok(report) => Ok(report),
+            Ok(_) => Ok(()),
             Err(error) if error.is_rejection() => {
                 self.client.recheck(Nothing {})?;
                 Err(Error::Rejected(format!(
@@ -171,15 +191,20 @@ fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String>
     for name in TABLES.into_iter().chain(extras) {
         files.insert(name.into(), digest(&staging.join(name))?);
     }
-    let carried = || rows.iter().filter(|row| row.target.is_none());
+    // The costs of the rows, and whatever the database spent on targets that have none.
+    let own = verified_rows(status);
+    let extra = |cost: fn(&Row) -> f64| {
+        rows.iter().map(cost).sum::<f64>() - own.iter().map(cost).sum::<f64>()
+    };
     let manifest = serde_json::json!({
-        "format": "sprouts-export 1",
+        "format": FORMAT,
         "program": concat!("sprouts ", env!("CARGO_PKG_VERSION")),
-        "certificate_format": 1,
+        "commit": sprouts_verify::COMMIT,
+        "certificate_format": 2,
         "key_version": sprouts_search::KEY_VERSION,
         "created": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        "core_hours": (status.cpu_seconds + carried().map(|row| row.cpu_seconds).sum::<f64>()) / 3600.0,
-        "work": carried().fold(status.work, |work, row| work.saturating_add(row.work)),
+        "core_hours": (status.cpu_seconds + extra(|row| row.cpu_seconds)) / 3600.0,
+        "work": status.work.saturating_add_signed(extra(|row| row.work as f64) as i64),
         "rows": rows.len(),
         "files": files,
     });

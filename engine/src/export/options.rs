@@ -1,13 +1,23 @@
 //! How an export is made.
 
-use sprouts_verify::Options;
+use sprouts_verify::{Options, default_memory};
 
 /// The settings of [`Engine::export_with`](crate::Engine::export_with).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct ExportOptions {
     pub(super) check: Options,
     pub(super) max_size: Option<u64>,
     pub(super) replaces_costs: bool,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            check: Options::default().memory(default_memory()),
+            max_size: None,
+            replaces_costs: false,
+        }
+    }
 }
 
 impl ExportOptions {
@@ -17,7 +27,7 @@ impl ExportOptions {
         self
     }
 
-    /// The most memory to use, in bytes. By default there is no limit.
+    /// The most memory to use, in bytes. The default is 4 GiB, or less on a small machine.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.check = self.check.memory(bytes);
         self

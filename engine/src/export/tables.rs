@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use sprouts_game::Rules;
+use sprouts_game::{Position, Rules};
+use sprouts_verify::Claim;
 
-use super::certificates::FOLDER;
-use crate::status::hex;
 use crate::{Status, Target};
 
 const COLUMNS: [&str; 16] = [
@@ -42,12 +41,24 @@ pub enum TableFormat {
     Markdown,
 }
 
+/// Where a row's proof comes from.
+#[derive(Clone, Default)]
+pub enum Source {
+    /// This target of the database.
+    Target(u64),
+    /// This certificate of an earlier export.
+    File(PathBuf),
+    /// It is left out.
+    #[default]
+    Nowhere,
+}
+
 /// One verified result. Its fields are in the order of `COLUMNS`.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Row {
-    /// A row of an earlier export has none.
     #[serde(skip)]
-    pub target: Option<u64>,
+    pub source: Source,
+
     #[serde(skip)]
     pub rule_set: Rules,
     rules: String,
@@ -94,7 +105,8 @@ impl Row {
             (targets.iter().map(|target| seconds(target)).sum::<f64>() * 1e3).round() / 1e3
         };
         Some(Self {
-            target: Some(best.id),
+            source: Source::Target(best.id),
+
             rule_set: best.rules,
             rules: best.rules.variant.name().into(),
             misere: best.rules.misere,
@@ -121,15 +133,54 @@ impl Row {
         for row in &mut rows {
             row.rule_set =
                 Rules::new(row.rules.parse()?, row.misere).with_max_degree(row.max_degree)?;
-            // The table may name any path, and only an export's own are used.
-            row.certificate = Some(row.certificate_name());
         }
         Ok(rows)
     }
 
-    /// What it is about.
-    pub fn subject(&self) -> (Rules, &Option<String>, Option<u32>) {
-        (self.rule_set, &self.position, self.n)
+    /// What it is about, however its position is spelt.
+    pub fn subject(&self) -> (Rules, Option<String>, Option<u32>) {
+        let canonical = |text: &String| {
+            let position = Position::parse_abstract(text, self.rule_set);
+            position.map_or_else(
+                |_| text.clone(),
+                |position| position.canonical().to_string(),
+            )
+        };
+        (self.rule_set, self.position.as_ref().map(canonical), self.n)
+    }
+
+    /// What its certificate must prove.
+    pub fn claim(&self) -> Claim {
+        let position = match self.n {
+            Some(0) => "!".into(),
+            Some(1) => "0".into(),
+            Some(n) => format!("0*{n}"),
+            None => self.position.clone().unwrap_or_default(),
+        };
+        let is = self.nimber.is_some() || self.outcome == "loss";
+        Claim {
+            position,
+            is,
+            value: self.nimber.unwrap_or(0),
+        }
+    }
+
+    /// The target of the database that its proof comes from.
+    pub fn target(&self) -> Option<u64> {
+        match self.source {
+            Source::Target(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn take_costs(&mut self, other: &Self) {
+        (self.cpu_seconds, self.search_seconds) = (other.cpu_seconds, other.search_seconds);
+        self.work = other.work;
+    }
+
+    pub fn set_certificate(&mut self, name: &str, sha256: &str, bytes: u64) {
+        (self.certificate, self.sha256) = (Some(name.into()), Some(sha256.into()));
+        (self.certificate_bytes, self.certificate_included) = (Some(bytes), Some(true));
     }
 
     /// Whether two rows about one subject cannot both be true.
@@ -138,7 +189,7 @@ impl Row {
     }
 
     pub fn is_left_out(&self) -> bool {
-        self.certificate_included == Some(false)
+        matches!(self.source, Source::Nowhere)
     }
 
     /// The command that proves it from nothing.
@@ -164,25 +215,6 @@ impl Row {
             command += " --nimber";
         }
         command
-    }
-
-    /// Where its certificate lies in the folder.
-    pub fn certificate_name(&self) -> String {
-        format!("{FOLDER}/{}.cert.zst", self.file_stem())
-    }
-
-    fn file_stem(&self) -> String {
-        let rules = self
-            .rule_set
-            .to_string()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        match (self.n, &self.position) {
-            (Some(n), _) => format!("{rules}-{n:03}"),
-            (None, position) => format!(
-                "{rules}-position-{}",
-                hex(&Sha256::digest(position.as_deref().unwrap_or_default())[..10])
-            ),
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What is accepted and rejected in one certificate.
+//! What is accepted and rejected in one certificate of format 1.
 
 use std::ops::ControlFlow;
 
@@ -177,7 +177,7 @@ fn a_cut_off_end_is_rejected_wherever_the_cut_is() {
 #[test]
 fn a_newer_format_or_unknown_rules_are_named_without_blame() {
     for (old, new, named) in [
-        ("certificate 1", "certificate 2", "format `2`"),
+        ("certificate 1", "certificate 3", "format `3`"),
         ("sprouts normal", "chess normal", "chess"),
     ] {
         let error = check(TWO_FRAGMENTS.replace(old, new)).unwrap_err();

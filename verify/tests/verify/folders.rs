@@ -4,7 +4,7 @@ use std::fs;
 
 use sprouts_verify::{Error, FolderReport, Options, check_folder};
 
-use crate::support::{Export, TWO_FRAGMENTS, assert_rejected};
+use crate::support::{Export, TWO_FRAGMENTS, assert_rejected, assert_undecided, trimmed};
 
 fn check_after(tamper: impl FnOnce(&mut Export)) -> Result<FolderReport, Error> {
     let mut export = Export::new();
@@ -102,6 +102,39 @@ fn a_false_or_unproved_line_of_the_nimber_file_is_rejected() {
 }
 
 #[test]
+fn positions_are_compared_as_positions_in_either_format() {
+    for convert in [|text: &str| text.to_owned(), trimmed] {
+        let check_after = |tamper: fn(&mut Export)| {
+            check_after(|export| {
+                export.certificates[0] = convert(&export.certificates[0]);
+                tamper(export);
+            })
+        };
+        let respelt = check_after(|e| {
+            e.nimbers += "0.0 0\nn(30)B|Bn(30)+2.2 0\n";
+            change(&mut e.csv, "0+22", "2.2+0");
+            change(&mut e.markdown, "0+22", "22+0*1");
+        });
+        assert_eq!(respelt.unwrap().nimbers, 4);
+        assert_rejected(check_after(|e| e.nimbers += "0.0 5\n"), "another nimber, 0");
+        assert_rejected(
+            check_after(|e| change(&mut e.markdown, "0+22", "0+222")),
+            "outcomes.md",
+        );
+    }
+}
+
+#[test]
+fn a_false_nimber_in_another_spelling_fails_even_when_a_certificate_is_missing() {
+    let mut export = Export::new();
+    export.nimbers += "0.0 5\n";
+    let folder = export.write();
+    fs::remove_file(folder.path().join(Export::CERTIFICATES[1])).unwrap();
+    let result = check_folder(folder.path(), &Options::default().allow_missing(true));
+    assert_rejected(result, "another nimber");
+}
+
+#[test]
 fn a_false_certificate_is_rejected_by_name() {
     let result = check_after(|e| change(&mut e.certificates[1], "not 22 0 0-1", "not 22 0 0-0"));
     assert_rejected(result, "certificates/sum.cert.zst: line 11");
@@ -133,7 +166,7 @@ fn a_fragment_that_two_certificates_share_is_checked_once() {
 fn a_missing_certificate_fails_unless_allowed_and_is_then_listed() {
     let folder = Export::new().write();
     fs::remove_file(folder.path().join(Export::CERTIFICATES[0])).unwrap();
-    assert_rejected(
+    assert_undecided(
         check_folder(folder.path(), &Options::default()),
         "n = 6: its certificate",
     );
@@ -172,7 +205,7 @@ fn a_certificate_outside_the_folder_is_not_read() {
     let path = elsewhere.path().join(Export::CERTIFICATES[0]);
     let result =
         check_after(|e| change(&mut e.csv, Export::CERTIFICATES[0], path.to_str().unwrap()));
-    assert_rejected(result, "is not in the folder");
+    assert_undecided(result, "is not in the folder");
 }
 
 #[test]

@@ -105,12 +105,12 @@ fn ill_formed_text_is_refused_with_the_reason() {
         ("A|A|A.0", "three times"),
         ("1a.1a", "only once on its boundary"),
         ("1a1b1a1b", "cross"),
-        ("1A.1A", "two boundaries of one region"),
+        ("1A.1A", "twice in one region"),
         ("01", "a boundary of its own"),
         ("0.4", "not a spot"),
         ("0*", "not a number"),
         ("0..0", "empty"),
-        ("2Z(3", "not closed"),
+        ("2Z(3", "`(` is not a spot"),
     ] {
         assert_rejected(children(SPROUTS, text), reason);
     }

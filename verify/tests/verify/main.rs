@@ -3,9 +3,12 @@
 
 mod certificates;
 mod command;
+mod conformance;
 mod folders;
+mod fuzzing;
 mod game;
 mod oracle;
 mod parts;
 mod soundness;
 mod support;
+mod trimming;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use sprouts_verify::{Certified, Error, Options, check_certificate};
+use sprouts_verify::{Certified, Draft, Error, Options, check_certificate};
 use tempfile::TempDir;
 
 pub const SPROUTS: &str = "sprouts normal";
@@ -47,6 +47,40 @@ pub fn samples() -> Vec<(String, String)> {
         .into_iter()
         .map(|name| (name.clone(), sample(&name)))
         .collect()
+}
+
+/// The files of `conformance/accept` or `conformance/reject`, each as its name and its text.
+pub fn conformance(kind: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("conformance")
+        .join(kind);
+    let read = |entry: std::io::Result<fs::DirEntry>| {
+        let entry = entry.unwrap();
+        (
+            entry.file_name().into_string().unwrap(),
+            fs::read_to_string(entry.path()).unwrap(),
+        )
+    };
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(read).collect();
+    files.sort();
+    files
+}
+
+/// A certificate of format 2 with the same claim as one of format 1.
+pub fn trimmed(certificate: &str) -> String {
+    let (mut text, options) = (Vec::new(), Options::default().threads(1));
+    let trimmed = Draft::trim_one(certificate.as_bytes(), &options).unwrap();
+    trimmed.write(&[0], &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+#[track_caller]
+pub fn assert_undecided<T: std::fmt::Debug>(result: Result<T, Error>, reason: &str) {
+    let error = result.expect_err(reason);
+    assert!(
+        !error.is_rejection() && error.to_string().contains(reason),
+        "expected {reason:?}: {error}"
+    );
 }
 
 pub fn check(certificate: impl AsRef<[u8]>) -> Result<Certified, Error> {
