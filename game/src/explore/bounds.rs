@@ -13,7 +13,11 @@ pub fn length_bounds(position: &Position, rules: Rules) -> RangeInclusive<usize>
             .reduced()
             .lands
     };
-    let fewest = lands(false).iter().map(|land| at_least(land, rules)).sum();
+    let bare = lands(false);
+    let mut fewest = bare.iter().map(|land| at_least(land, rules)).sum();
+    if rules.marks() == [Mark::Pending] {
+        fewest = at_least_in_sprouts99(&bare).max(fewest);
+    }
     let most = lands(true).iter().map(|land| at_most(land, rules)).sum();
     fewest..=most
 }
@@ -49,6 +53,19 @@ fn at_least(land: &Land, rules: Rules) -> usize {
         _ => spare.div_ceil(3).max(spare_by_region.div_ceil(5)),
     };
     bound.max(1)
+}
+
+/// Let a play have J joins and S splits, and let L isolated spots end as a lone loop each.
+///
+/// A survivor needs a region to itself, a lone loop takes two, and that of the last curve has
+/// none, so 3S + 2J - L >= lives - regions + 1. Each other piece that is made of isolated spots
+/// takes two splits, so S + 2J + L >= 2 * isolated. The sum bounds 4(J + S).
+fn at_least_in_sprouts99(lands: &[Land]) -> usize {
+    let regions = || lands.iter().flat_map(|land| &land.regions);
+    let isolated: usize = regions().map(|region| usize::from(region.isolated)).sum();
+    let lives: usize = lands.iter().map(Land::lives).sum();
+    let spare = (lives + usize::from(lives > 0)).saturating_sub(regions().count());
+    (spare + 2 * isolated).div_ceil(4)
 }
 
 /// Conway's argument for 2n: at the end, each surviving spot that the play has touched has dead

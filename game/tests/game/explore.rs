@@ -87,8 +87,8 @@ fn games_last_as_long_as_theory_says() {
         );
         assert_eq!(of(n, sprouts99.with_max_degree(2).unwrap()), exactly(n, n));
     }
-    for (n, fewest, most) in [(1, 2, 2), (2, 3, 5), (3, 4, 8), (4, 5, 11)] {
-        assert_eq!(of(n, sprouts99), exactly(fewest, most));
+    for n in 1..=8 {
+        assert_eq!(of(n, sprouts99), exactly((5 * n).div_ceil(4), 3 * n - 1));
     }
 }
 

@@ -6,4 +6,5 @@ mod family;
 mod generators;
 mod notation;
 mod spr;
+mod sprouts99;
 mod support;
