@@ -131,9 +131,9 @@ impl Figure {
                 match &mut mark {
                     Mark::Line { start, bends, .. } => {
                         let points = bends.iter_mut().flatten().chain([start]);
-                        points.for_each(|point| *point = *point + corner);
+                        points.for_each(|point| *point += corner);
                     }
-                    Mark::Disc { centre: at, .. } | Mark::Text { at, .. } => *at = *at + corner,
+                    Mark::Disc { centre: at, .. } | Mark::Text { at, .. } => *at += corner,
                 }
                 mark
             }));
