@@ -21,6 +21,7 @@ mod error;
 mod export;
 mod import;
 mod local;
+mod lookup;
 mod query;
 mod status;
 
@@ -29,6 +30,7 @@ pub use engine::Engine;
 pub use error::{Error, Result};
 pub use export::{ExportOptions, Exported, TableFormat};
 pub use import::Imported;
+pub use lookup::lookup;
 pub use query::{Answer, Query};
 #[doc(hidden)]
 pub use sprouts_coordinator::service::{Access, Tls};

@@ -136,9 +136,9 @@ fn each_losing_move_is_refuted_by_a_lost_position_one_move_on() {
 #[test]
 fn a_strategy_page_answers_every_option_of_every_position_that_it_leads_to() {
     let scratch = Scratch::new();
-    for rules in ["", "--misere"] {
+    for (start, rules) in [("0*3", ""), ("0*2", "--misere")] {
         scratch.json(&format!(
-            "explain 0*3 {rules} --out s.html --out s.pdf --out s.tikz"
+            "explain {start} {rules} --out s.html --out s.pdf --out s.tikz"
         ));
         let page = scratch.read("s.html");
         let between = |text: &'_ str, open: &str, close: char| -> Vec<String> {
@@ -181,4 +181,74 @@ fn an_explanation_that_is_stopped_lists_its_options_as_unknown_and_writes_no_str
         json!(vec!["unknown"; 33])
     );
     assert!(!scratch.path("s.html").exists());
+}
+
+#[test]
+fn lookup_reads_an_export_and_a_database_in_use_and_searches_nothing() {
+    let scratch = Scratch::new();
+    scratch.json("solve 5,6 --nimber");
+    scratch.json("solve 7 --no-verify");
+    scratch.json("solve 4 --misere");
+    scratch.run("export --out tables").expect(0);
+    let nimbers = scratch.read("tables/nimbers.spr");
+    let (land, nimber) = nimbers.lines().last().unwrap().split_once(' ').unwrap();
+    let _coordinator = scratch.coordinator("");
+    for source in ["tables", "db"] {
+        let words = format!("lookup 0.0.0.0.0 0*5+0*6 {land} 0*40 --from {source} --json");
+        let rows = scratch.run(&words).expect(3).json();
+        assert_eq!(
+            column(&rows, "nimber"),
+            json!([1, 1, nimber.parse::<u8>().unwrap(), null])
+        );
+        assert_eq!(column(&rows, "verified"), json!([true, true, true, false]));
+        assert_eq!(
+            [&rows[0]["position"], &rows[0]["input"]],
+            ["0*5", "0.0.0.0.0"]
+        );
+        let misere = scratch.json(&format!("lookup 0*4 --misere --from {source}"));
+        assert_eq!(
+            [&misere[0]["outcome"], &misere[0]["nimber"]],
+            [&json!("loss"), &json!(null)]
+        );
+    }
+    scratch.run("lookup 0*7").expect(0).says("claimed");
+    scratch
+        .run(&format!("lookup {land} --from tables/nimbers.spr"))
+        .expect(0)
+        .says("claimed");
+    scratch
+        .run("lookup 0 --from absent")
+        .expect(2)
+        .says("not an export");
+    assert!(!scratch.path("absent").exists());
+}
+
+#[test]
+fn what_lookup_gives_is_what_a_plain_solver_found() {
+    let table = crate::support::rows(include_str!("../../game/tests/game/data/variants.tsv"));
+    let table: Vec<_> = table.iter().step_by(10).collect();
+    let positions: Vec<_> = table.iter().map(|row| row[0]).collect();
+    let (scratch, all) = (Scratch::new(), positions.join(" "));
+    for (rules, field) in [
+        ("", 1),
+        ("--misere", 2),
+        ("--rules black-white", 3),
+        ("--rules sprouts99", 5),
+    ] {
+        scratch.json(&format!("eval {all} {rules}"));
+        // Values that were cheap to find are not always stored.
+        let looked_up = scratch.run(&format!("lookup {all} {rules} --json")).json();
+        let held = looked_up
+            .iter()
+            .zip(&table)
+            .filter(|(found, _)| found["outcome"] != "unknown");
+        assert!(held.clone().count() > table.len() / 4, "{rules}");
+        for (found, row) in held {
+            match row[field] {
+                "W" => assert_eq!(found["outcome"], "win", "{found}"),
+                "L" => assert_eq!(found["outcome"], "loss", "{found}"),
+                nimber => assert_eq!(found["nimber"].to_string(), nimber, "{found}"),
+            }
+        }
+    }
 }

@@ -33,7 +33,7 @@ pub fn require_checkable(position: &Position, rules: Rules, verify: bool) -> any
         return Ok(());
     }
     let text = position.reduced().to_string();
-    match sprouts_verify::same_position(&rules.to_string(), &text, "!") {
+    match sprouts_verify::admits(&rules.to_string(), &text) {
         Err(error) if !error.is_rejection() => Err(bad_input(format!(
             "the position is {error}, so no value of it can be verified"
         ))),

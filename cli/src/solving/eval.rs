@@ -114,7 +114,7 @@ impl Args {
         let read = move || sprouts_files::positions(source.lines(memory), rules).map(checkable);
         let (mut faults, mut last_line, mut rows_past_stop) = (Faults::new(path), None, 0);
         for batch in Feed::start(read) {
-            if run.is_stopped() {
+            if run.stop.is_due() {
                 rows_past_stop += batch.len();
                 if batch.is_empty() || rows_past_stop > ROWS_PAST_STOP {
                     let first = last_line.unwrap_or(0) + 1;
@@ -154,7 +154,7 @@ impl Args {
                 fields: Fields::new(rules, answer),
                 moves: moves.transpose()?,
                 lengths: self.lengths.then(|| {
-                    let time = run.time_left().unwrap_or(LENGTHS_TIME);
+                    let time = run.stop.time_left().unwrap_or(LENGTHS_TIME);
                     let mut budget = Budget::default().time(time).memory(run.spare_memory);
                     analysis::lengths(position, rules, &mut budget)
                 }),
@@ -175,7 +175,7 @@ impl Args {
         answer: Answer,
     ) -> anyhow::Result<WinningMoves> {
         let solve = |child: &Position| {
-            if run.is_stopped() {
+            if run.stop.is_due() {
                 run.cut_short();
                 return Ok(None);
             }

@@ -8,14 +8,15 @@ use std::process::ExitCode;
 use anyhow::Context;
 use serde::Serialize;
 use sprouts_engine::{Answer, Nimber, Outcome, Query};
-use sprouts_files::Claim;
+use sprouts_files::{Claim, Fault};
 
 use super::run::{Purpose, Run, RunFlags};
-use crate::exit::FAILED;
+use super::stop::Stop;
+use crate::exit::{FAILED, STOPPED};
 use crate::flags::OutputFlags;
 use crate::input::{self, Faults, Feed, Source};
 
-const MAX_NIMBER: Nimber = Nimber(63);
+const MAX_NIMBER: Nimber = Nimber(sprouts_verify::MAX_NIMBER as u8);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,12 +49,27 @@ struct Checked {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let source = Source::open(&args.file)?;
-    let mut run = Run::start(&args.run, Purpose::Import)?;
+    let (mut source, stop) = (Source::open(&args.file)?, args.run.stop()?);
+    if !args.check {
+        let rewind = source
+            .remember()
+            .context("cannot keep a copy of the input")?;
+        let sound = args.read(&stop, source, |_| Ok(ControlFlow::Continue(())))?;
+        sound.finish().context("nothing was imported")?;
+        if stop.is_due() {
+            eprintln!("stopped before the whole file was read, so nothing was imported");
+            return Ok(ExitCode::from(STOPPED));
+        }
+        source = rewind.source()?;
+    }
+    let mut run = Run::start_under(stop, &args.run, Purpose::Import)?;
     let sound = match args.check {
         true => args.check_lines(&mut run, source),
-        false => args.claim_lines(&mut run, source),
+        false => args.claim_lines(&run, source),
     };
+    if run.stop.is_due() {
+        run.cut_short();
+    }
     match sound {
         Ok(true) => run.finish(),
         other => run.fail(other.map(|_| ExitCode::from(FAILED))),
@@ -64,27 +80,23 @@ impl Args {
     /// Gives the sound lines to `take`, a few at a time and of one rule set, and names the others.
     fn read(
         &self,
-        run: &mut Run,
+        stop: &Stop,
         source: Source,
-        mut take: impl FnMut(&mut Run, &[Claim]) -> anyhow::Result<ControlFlow<()>>,
+        mut take: impl FnMut(&[Claim]) -> anyhow::Result<ControlFlow<()>>,
     ) -> anyhow::Result<Faults> {
-        let checkable = |claim: Result<Claim, _>| {
-            let claim = claim.map_err(|fault| format!("{fault}"))?;
+        let checkable = |claim: Result<Claim, Fault>| {
+            let claim = claim.map_err(|fault| fault.to_string())?;
             let checkable = input::require_checkable(&claim.position, claim.rules, true);
             checkable.map_err(|error| format!("line {}: {error}", claim.line))?;
             Ok::<_, String>(claim)
         };
-        let memory = run.spare_memory;
+        let memory = self.run.spare_memory();
         let read = move || sprouts_files::claims(source.lines(memory), MAX_NIMBER).map(checkable);
         let mut faults = Faults::new(&self.file);
-        for batch in Feed::start(read) {
-            if run.is_stopped() {
-                run.cut_short();
-                return Ok(faults);
-            }
+        for batch in Feed::start(read).take_while(|_| !stop.is_due()) {
             let claims: Vec<_> = batch.into_iter().filter_map(|c| faults.pass(c)).collect();
             for alike in claims.chunk_by(|a, b| a.rules == b.rules) {
-                if take(run, alike)?.is_break() {
+                if take(alike)?.is_break() {
                     return Ok(faults);
                 }
             }
@@ -93,21 +105,11 @@ impl Args {
     }
 
     /// Returns whether no line was contradicted.
-    fn claim_lines(&self, run: &mut Run, mut source: Source) -> anyhow::Result<bool> {
-        let rewind = source
-            .remember()
-            .context("cannot keep a copy of the input")?;
-        let faults = self.read(run, source, |_, _| Ok(ControlFlow::Continue(())))?;
-        faults.finish().context("nothing was imported")?;
-
-        let (name, mut stored) = (self.file.file_name().unwrap_or_default(), Stored::default());
-        if !run.is_stopped() {
-            let add =
-                |run: &mut Run, claims: &[_]| stored.add(run, &name.to_string_lossy(), claims);
-            self.read(run, rewind.source()?, add)?.finish()?;
-        } else {
-            run.cut_short();
-        }
+    fn claim_lines(&self, run: &Run, source: Source) -> anyhow::Result<bool> {
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let mut stored = Stored::default();
+        self.read(&run.stop, source, |claims| stored.add(run, &name, claims))?
+            .finish()?;
         self.print(&stored, stored.in_words())?;
         Ok(stored.contradicted_lines.is_empty())
     }
@@ -115,17 +117,16 @@ impl Args {
     /// Returns whether no line was false.
     fn check_lines(&self, run: &mut Run, source: Source) -> anyhow::Result<bool> {
         let mut checked = Checked::default();
-        let faults = self.read(run, source, |run, claims| {
+        let faults = self.read(&run.stop.clone(), source, |claims| {
             checked.add(run, claims, !self.output.json)?;
             Ok(ControlFlow::Continue(()))
         })?;
-        let (lines, proved, false_lines) =
-            (checked.lines, checked.proved, checked.false_lines.len());
+        let (lines, proved, wrong) = (checked.lines, checked.proved, checked.false_lines.len());
         self.print(
             &checked,
-            format!("{lines} lines: {proved} proved, {false_lines} false"),
+            format!("{lines} lines: {proved} proved, {wrong} false"),
         )?;
-        faults.finish().map(|()| false_lines == 0)
+        faults.finish().map(|()| wrong == 0)
     }
 
     fn print(&self, report: &impl Serialize, words: String) -> anyhow::Result<()> {

@@ -5,6 +5,7 @@ mod import;
 mod progress;
 pub(crate) mod run;
 mod solve;
+mod stop;
 
 use std::process::ExitCode;
 

@@ -2,16 +2,14 @@
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use sprouts_engine::{Answer, Engine, Error, Query, Target};
 use sprouts_worker::flags::LogFormat;
 
 use super::progress::Progress;
+use super::stop::Stop;
 use crate::exit::STOPPED;
 use crate::flags::{ModelFlags, PlaceFlags, ResourceFlags};
 use crate::fleet::name_of;
@@ -34,6 +32,17 @@ pub struct RunFlags {
     model: ModelFlags,
 }
 
+impl RunFlags {
+    pub fn stop(&self) -> std::io::Result<Stop> {
+        Stop::install(self.resources.time_limit)
+    }
+
+    /// What a command that needs memory of its own may take.
+    pub fn spare_memory(&self) -> usize {
+        self.resources.memory() / 4
+    }
+}
+
 /// What a command wants with its engine.
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -53,32 +62,22 @@ pub struct Run {
     /// Whether what it finds is kept.
     stores: bool,
     started: Instant,
-    deadline: Option<Instant>,
-    interrupted: Arc<AtomicBool>,
+    pub stop: Stop,
     /// Whether something was cut off.
     unfinished: bool,
 }
 
 impl Run {
     pub fn start(flags: &RunFlags, purpose: Purpose) -> anyhow::Result<Self> {
-        let deadline = flags
-            .resources
-            .time_limit
-            .and_then(|limit| Instant::now().checked_add(limit));
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // The first signal asks for an orderly stop, and the second does not wait for it.
-            signal_hook::flag::register_conditional_shutdown(
-                signal,
-                STOPPED.into(),
-                interrupted.clone(),
-            )?;
-            signal_hook::flag::register(signal, interrupted.clone())?;
-        }
+        Self::start_under(flags.stop()?, flags, purpose)
+    }
+
+    /// For a command whose clock is running already.
+    pub fn start_under(stop: Stop, flags: &RunFlags, purpose: Purpose) -> anyhow::Result<Self> {
         LogFormat::Text.install("warn");
         let spare_memory = match purpose {
             Purpose::Solve => 0,
-            Purpose::Study | Purpose::Import => flags.resources.memory() / 4,
+            Purpose::Study | Purpose::Import => flags.spare_memory(),
         };
         let builder = Engine::builder()
             .threads(flags.resources.threads())
@@ -93,25 +92,9 @@ impl Run {
             spare_memory,
             stores,
             started: Instant::now(),
-            deadline,
-            interrupted,
+            stop,
             unfinished: false,
         })
-    }
-
-    /// How long it may go on, if it has a limit.
-    pub fn time_left(&self) -> Option<Duration> {
-        let interrupted = self
-            .interrupted
-            .load(Ordering::Relaxed)
-            .then_some(Duration::ZERO);
-        interrupted.or(self
-            .deadline
-            .map(|deadline| deadline.saturating_duration_since(Instant::now())))
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.time_left() == Some(Duration::ZERO)
     }
 
     /// Notes that part of the work was left undone.
@@ -129,7 +112,7 @@ impl Run {
         while next < queries.len() {
             let batch = &queries[next..queries.len().min(next + BATCH)];
             let targets = self.poll(batch, POLL, &mut progress)?;
-            let stopped = self.is_stopped();
+            let stopped = self.stop.is_due();
             if let Some(first) = targets.first().filter(|first| first.active && !stopped) {
                 progress.show(first);
             }
@@ -173,13 +156,16 @@ impl Run {
                 .poll(std::slice::from_ref(query), left, &mut progress)?
                 .pop()
             else {
-                anyhow::ensure!(!self.is_stopped(), "the coordinator did not answer in time");
+                anyhow::ensure!(
+                    !self.stop.is_due(),
+                    "the coordinator did not answer in time"
+                );
                 continue;
             };
             if !target.active {
                 return Ok(target);
             }
-            if started.elapsed() >= time || self.is_stopped() {
+            if started.elapsed() >= time || self.stop.is_due() {
                 // This withdraws the question, unless somebody has made it a stored target.
                 self.engine.solve_within(query, Duration::ZERO)?;
                 return Ok(target);
@@ -195,7 +181,7 @@ impl Run {
         wait: Duration,
         progress: &mut Progress,
     ) -> anyhow::Result<Vec<Target>> {
-        let wait = self.time_left().unwrap_or(POLL).min(POLL).min(wait);
+        let wait = self.stop.time_left().unwrap_or(POLL).min(POLL).min(wait);
         match self.engine.submit(batch, wait) {
             Err(Error::Unavailable(why)) => {
                 progress.say(format!("{why}; trying again"));

@@ -2,6 +2,7 @@
 
 mod explain;
 mod family;
+mod lookup;
 
 use std::process::ExitCode;
 
@@ -13,11 +14,14 @@ pub enum Command {
     Family(family::Args),
     /// Show why a position has its value, and write a whole winning strategy
     Explain(explain::Args),
+    /// Give what an export or a database already holds, with no search
+    Lookup(lookup::Args),
 }
 
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Family(args) => family::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Lookup(args) => lookup::run(&args),
     }
 }

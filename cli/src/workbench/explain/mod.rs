@@ -72,7 +72,7 @@ impl Args {
         position: &Position,
         files: Vec<File>,
     ) -> anyhow::Result<()> {
-        let solve = |query: Query| match run.is_stopped() {
+        let solve = |query: Query| match run.stop.is_due() {
             true => {
                 run.cut_short();
                 Ok(Answer::default())
@@ -86,7 +86,7 @@ impl Args {
             return Ok(());
         };
         match explainer.strategy(position, limit) {
-            Err(ExplainError::Unsolved) if run.is_stopped() => Ok(()),
+            Err(ExplainError::Unsolved) if run.stop.is_due() => Ok(()),
             strategy => write(run, rules, &strategy.map_err(refusal)?, files),
         }
     }
@@ -101,7 +101,7 @@ impl Args {
 }
 
 fn write(run: &mut Run, rules: Rules, strategy: &Strategy, files: Vec<File>) -> anyhow::Result<()> {
-    let Some(album) = Album::draw(strategy, rules, || run.is_stopped()) else {
+    let Some(album) = Album::draw(strategy, rules, || run.stop.is_due()) else {
         run.cut_short();
         return Ok(());
     };

@@ -23,7 +23,7 @@ pub fn solve(run: &mut Run, queries: &[Query], limit: Option<Duration>) -> anyho
     let mut open: Vec<usize> = (0..queries.len()).collect();
     let mut allowance = limit.unwrap_or(Duration::MAX);
     // Under a short limit the first round must still reach every cell.
-    let share = run.time_left().map(|left| left / queries.len() as u32);
+    let share = run.stop.time_left().map(|left| left / queries.len() as u32);
     let mut turn = share.map_or(FIRST_TURN, |share| share.clamp(FIRST_TURN / 20, FIRST_TURN));
     loop {
         let time = if open.len() == 1 {
@@ -44,7 +44,7 @@ pub fn solve(run: &mut Run, queries: &[Query], limit: Option<Duration>) -> anyho
             }
         }
         (allowance, turn) = (allowance - time, turn.saturating_mul(GROWTH));
-        if open.is_empty() || allowance.is_zero() || run.is_stopped() {
+        if open.is_empty() || allowance.is_zero() || run.stop.is_due() {
             break;
         }
     }
