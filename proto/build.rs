@@ -12,8 +12,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(descriptors, compiler.encode_file_descriptor_set())?;
     // Large payloads are shared between the many workers that they go to.
     tonic_prost_build::configure()
-        .bytes(".sprouts.v1.Facts.facts")
-        .bytes(".sprouts.v1.Report.facts")
+        .bytes(".sprouts.v1.News")
+        .bytes(".sprouts.v1.Census")
+        .bytes(".sprouts.v1.Page.facts")
+        .bytes(".sprouts.v1.Report.presence")
         .bytes(".sprouts.v1.Fragment")
         .bytes(".sprouts.v1.Model")
         .compile_fds(compiler.file_descriptor_set())?;

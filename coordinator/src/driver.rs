@@ -4,20 +4,27 @@
 //! and each acknowledges everything that came before it.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use sprouts_proto::{Down, Targets, Up};
+use sprouts_proto::{Checked, Down, Up};
+use sprouts_search::STACK_BYTES;
 use sprouts_store::{Disk, Error as StoreError, Folder, Store};
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
+use crate::basics::{Error, SessionId};
 use crate::config::Config;
-use crate::machine::{Error, Machine, Output, Receipt, SessionId};
+use crate::dispatch::Referral;
+use crate::fleet::{Output, Receipt};
+use crate::machine::Machine;
 
 /// Reports wait at most this long for a sync to begin. Operators do not wait at all.
 const SYNC_INTERVAL: Duration = Duration::from_millis(200);
 const RETRY_DISK: Duration = Duration::from_secs(2);
+/// The most claims that the journal of a database in memory keeps.
+const JOURNAL_IN_MEMORY: u64 = 1 << 17;
 /// The machine steps at least once for this many events.
 const EVENTS_PER_STEP: usize = 32;
 
@@ -61,15 +68,19 @@ pub enum Event {
     Disconnect(SessionId),
     Call(Box<dyn FnOnce(&mut Driver) + Send>),
     Created(Result<Arc<dyn Disk>, StoreError>),
+    /// The referee's word on a fragment, with how many faults of the disk there had been when it began.
+    Ruled(u32, u64, Result<Checked, String>),
     Synced(Result<(), StoreError>),
     Stop,
 }
 
-/// An operator who waits for the first of some targets.
+/// Gives an answer if there is one, and must once it is told that time is up.
+type Poll = Box<dyn FnMut(&mut Machine, bool) -> Option<Pending> + Send>;
+
+/// An operator who waits for something to happen.
 struct Waiter {
-    ids: Vec<u64>,
     until: Duration,
-    reply: Reply<Targets>,
+    poll: Poll,
 }
 
 struct Fault {
@@ -84,6 +95,7 @@ pub struct Driver {
     machine: Result<Machine, Box<Fault>>,
     /// Whether a new database's files are still being made.
     creating: bool,
+    faults: u32,
     events: flume::Sender<Event>,
     peers: HashMap<SessionId, Box<dyn Peer>>,
     waiters: Vec<Waiter>,
@@ -98,7 +110,7 @@ pub struct Driver {
 impl Driver {
     /// Opens the database. A new one is made in the background, while work already begins.
     pub fn open(
-        config: Config,
+        mut config: Config,
         storage: Storage,
         events: flume::Sender<Event>,
     ) -> Result<Self, StoreError> {
@@ -106,6 +118,9 @@ impl Driver {
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
             Instant::now(),
         );
+        if matches!(storage, Storage::Memory) {
+            config.tuning.journal_limit = config.tuning.journal_limit.min(JOURNAL_IN_MEMORY);
+        }
         let creating =
             !config.service && matches!(&storage, Storage::Folder(folder, _) if folder.is_new());
         let store = match storage.clone() {
@@ -121,6 +136,7 @@ impl Driver {
             config,
             storage,
             creating,
+            faults: 0,
             events,
             peers: HashMap::new(),
             waiters: Vec::new(),
@@ -204,7 +220,10 @@ impl Driver {
                     .for_each(|machine| machine.store().attach(disk.clone()));
             }
             (Event::Synced(result), _) => self.finish_sync(result)?,
-            (Event::Message(..) | Event::Stop, _) => {}
+            (Event::Ruled(faults, id, ruling), Ok(machine)) if faults == self.faults => {
+                machine.rule(id, ruling)?
+            }
+            (Event::Message(..) | Event::Ruled(..) | Event::Stop, _) => {}
         }
         Ok(())
     }
@@ -230,12 +249,12 @@ impl Driver {
                     .for_each(|peer| peer.close(why.clone())),
             }
         }
-        let over = |waiter: &mut Waiter| {
-            waiter.until <= now || waiter.ids.first().is_none_or(|&id| !machine.is_active(id))
-        };
-        for waiter in self.waiters.extract_if(.., over).collect::<Vec<_>>() {
-            self.unsynced
-                .push(pending(waiter.reply, machine.describe_targets(&waiter.ids)));
+        self.waiters.retain_mut(|waiter| {
+            let answer = (waiter.poll)(machine, waiter.until <= now);
+            answer.map(|answer| self.unsynced.push(answer)).is_none()
+        });
+        for referral in machine.referrals()? {
+            self.refer(referral)?;
         }
         let due = !self.unsynced.is_empty() || (now >= self.next_sync && !stopping);
         if due && self.syncing.is_none() && !self.creating {
@@ -243,6 +262,25 @@ impl Driver {
         } else {
             Ok(())
         }
+    }
+
+    /// Has the referee check a fragment, on a thread of its own.
+    fn refer(&self, Referral { id, rules, check }: Referral) -> Result<(), StoreError> {
+        let (referee, events, faults) = (
+            self.config.referee.clone(),
+            self.events.clone(),
+            self.faults,
+        );
+        let rule = move || {
+            let ruling = catch_unwind(AssertUnwindSafe(|| referee(rules, &check)));
+            let ruling = ruling.unwrap_or_else(|_| Err("the checker panicked".into()));
+            events.send(Event::Ruled(faults, id, ruling)).ok()
+        };
+        let thread = std::thread::Builder::new().name("referee".into());
+        let spawned = thread.stack_size(STACK_BYTES).spawn(rule);
+        spawned
+            .map(drop)
+            .map_err(|error| StoreError::Io(error.to_string()))
     }
 
     fn begin_sync(&mut self) -> Result<(), StoreError> {
@@ -297,6 +335,12 @@ impl Driver {
             ..machine.status()
         };
         let status = fault_status(&error);
+        let answers = self
+            .waiters
+            .drain(..)
+            .filter_map(|mut it| (it.poll)(machine, true));
+        self.unsynced.extend(answers);
+        self.faults += 1;
         self.machine = Err(Box::new(Fault {
             error,
             last_status,
@@ -309,9 +353,6 @@ impl Driver {
         self.unsynced
             .drain(..)
             .for_each(|answer| answer(Some(status.clone())));
-        self.waiters
-            .drain(..)
-            .for_each(|waiter| drop(waiter.reply.send(Err(status.clone()))));
     }
 
     fn retry_disk(&mut self) {
@@ -360,17 +401,24 @@ impl Driver {
         answer: Result<T, Status>,
     ) {
         match answer {
-            Ok(answer) => self.unsynced.push(pending(reply, answer)),
+            Ok(answer) => self.unsynced.push(pending(reply, Ok(answer))),
             Err(status) => drop(reply.send(Err(status))),
         }
     }
 
-    /// Describes these targets once work on the first has ended, or after `wait`.
-    pub fn await_first(&mut self, ids: Vec<u64>, wait: Duration, reply: Reply<Targets>) {
+    /// Asks `answer` after each step until it has one. After `wait` it is told that it must.
+    pub fn await_answer<T: Send + 'static>(
+        &mut self,
+        wait: Duration,
+        reply: Reply<T>,
+        mut answer: impl FnMut(&mut Machine, bool) -> Option<Result<T, Status>> + Send + 'static,
+    ) {
+        let poll = move |machine: &mut Machine, is_late| {
+            Some(pending(reply.clone(), answer(machine, is_late)?))
+        };
         self.waiters.push(Waiter {
-            ids,
             until: self.now() + wait,
-            reply,
+            poll: Box::new(poll),
         });
     }
 
@@ -393,8 +441,8 @@ fn fault_status(error: &StoreError) -> Status {
     Status::unavailable(error.to_string())
 }
 
-fn pending<T: Send + 'static>(reply: Reply<T>, answer: T) -> Pending {
-    Box::new(move |fault| drop(reply.send(fault.map_or(Ok(answer), Err))))
+fn pending<T: Send + 'static>(reply: Reply<T>, answer: Result<T, Status>) -> Pending {
+    Box::new(move |fault| drop(reply.send(fault.map_or(answer, Err))))
 }
 
 fn open_store(storage: &Storage) -> Result<Store, StoreError> {

@@ -9,16 +9,18 @@ use std::time::Duration;
 use sprouts_proto as proto;
 use sprouts_proto::control_server::Control;
 use sprouts_proto::{Down, Nothing, Up};
+use sprouts_search::STACK_BYTES;
 use sprouts_store::Error as StoreError;
 use tonic::{Request, Response, Status};
 
+use crate::basics::{Error, SessionId};
 use crate::config::Config;
 use crate::driver::{Driver, Event, Peer, Reply, Storage};
-use crate::machine::{Error, Machine, SessionId};
+use crate::machine::Machine;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-/// The scheduler's walks recurse as deep as the longest game.
-const STACK_BYTES: usize = 16 << 20;
+/// How long a worker has to show a part of a proof.
+const EXPLORE_WAIT: Duration = Duration::from_secs(5);
 
 /// A coordinator on a thread of its own.
 pub struct Running {
@@ -171,7 +173,10 @@ impl Control for Handle {
         let solve = move |driver: &mut Driver, reply| match driver
             .ask(|machine| machine.add_targets(&request))
         {
-            Ok(ids) => driver.await_first(ids, wait, reply),
+            Ok(ids) => driver.await_answer(wait, reply, move |machine, is_late| {
+                let is_over = is_late || ids.first().is_none_or(|&id| !machine.is_active(id));
+                is_over.then(|| Ok(machine.describe_targets(&ids)))
+            }),
             Err(status) => drop(reply.send(Err(status))),
         };
         self.call(solve).await
@@ -237,7 +242,15 @@ impl Control for Handle {
     }
 
     async fn explore(&self, request: Request<proto::ExploreRequest>) -> Answer<proto::ProofNode> {
-        self.read(move |machine| machine.explore(request.get_ref()))
-            .await
+        let explore = move |driver: &mut Driver, reply| match driver
+            .ask(|machine| machine.explore(request.into_inner()))
+        {
+            Ok(id) => driver.await_answer(EXPLORE_WAIT, reply, move |machine, is_late| {
+                let answer = machine.explored(id, is_late)?;
+                Some(answer.map_err(|why| Status::invalid_argument(why.to_string())))
+            }),
+            Err(status) => drop(reply.send(Err(status))),
+        };
+        self.call(explore).await
     }
 }

@@ -17,6 +17,9 @@ use crate::client::{Client, Connection};
 use crate::local::Local;
 use crate::{Engine, Error, Result};
 
+/// How many fragments a coordinator checks at a time. Each check has memory of its own.
+const MOST_REFEREES: usize = 8;
+
 /// The settings of an engine that runs in this process.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
@@ -126,6 +129,7 @@ impl Builder {
                 weights: self.model.map(Into::into),
             },
             referee: referee(),
+            referees: cores().min(MOST_REFEREES),
             tuning: Tuning::default(),
             seed,
         };
@@ -155,12 +159,14 @@ impl Opening {
     }
 }
 
+/// Each check takes a checker that an earlier one has warmed, if one is free.
 fn referee() -> sprouts_coordinator::Referee {
-    let checker = parking_lot::Mutex::new(Checker::default());
+    let free = parking_lot::Mutex::new(Vec::<Checker>::new());
     Arc::new(move |rules, check| {
-        checker
-            .lock()
-            .check(rules, check, &mut |_| ControlFlow::Continue(()))
+        let mut checker = free.lock().pop().unwrap_or_default();
+        let checked = checker.check(rules, check, &mut |_| ControlFlow::Continue(()));
+        free.lock().push(checker);
+        checked
     })
 }
 

@@ -180,14 +180,13 @@ impl Engine {
                 cursor: from,
                 ..Fetch::default()
             })?;
-            let packed = page.facts.unwrap_or_default().facts;
             let own = |fact: facts::FactRef| Fact {
                 key: fact.key.into(),
                 nimber: Nimber(fact.nimber),
                 cost: fact.cost,
                 proved: fact.proved,
             };
-            found.extend(facts::unpack(&packed).map(own));
+            found.extend(facts::unpack(&page.facts).map(own));
             cursor = page.cursor;
         }
         found.truncate(limit);

@@ -58,6 +58,7 @@ impl Engine {
                 source: source.into(),
                 facts: facts::pack(packed),
                 key_version: KEY_VERSION,
+                ..ImportRequest::default()
             };
             let answer = self.client.import(request)?;
             imported.added += answer.added;

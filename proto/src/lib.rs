@@ -17,7 +17,7 @@ pub use prost::bytes::Bytes;
 pub use token::{BadToken, Role, Token, data_folder};
 
 /// The version of the conversation between a coordinator and a worker.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The largest message that either side accepts.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;

@@ -3,8 +3,8 @@
 use sprouts_game::packed::Sum;
 use sprouts_game::{Position, Rules};
 
-use crate::normal::Normal;
-use crate::{Guide, Numbers, variants};
+use crate::guide::{Guide, Hunch};
+use crate::numbers::Numbers;
 
 /// One rule set, with the buffers of one thread.
 ///
@@ -38,7 +38,7 @@ pub(crate) trait Game: Send + Sized + 'static {
     /// Adds result number `result` of a position to `sum`. Only a paired game is asked for number 1.
     fn pack(&mut self, position: &Position, result: usize, sum: &mut Sum);
 
-    /// What a key stands for, or `None` if the words are no key. No other method is given such words.
+    /// What a key stands for, or `None` if the words are no key.
     fn unpack(&mut self, key: &[u64]) -> Option<Position>;
 
     /// Lists the moves of a key, always in the same order, and pushes for each a score that is higher
@@ -56,7 +56,8 @@ pub(crate) trait Game: Send + Sized + 'static {
     /// Hears that a move of the latest list wins, and that `tried` were tried in vain.
     fn reward(&mut self, _winner: u32, _tried: &[u32]) {}
 
-    /// How large a key's game is, which gives a sum its first order. Keeps the latest list.
+    /// How large a key's game is, which orders a sum and the layers of a proof. It is also given
+    /// words that are no key. Keeps the latest list.
     fn size(&mut self, key: &[u64]) -> u32;
 
     /// Numbers for a couple that has not been expanded. Keeps the latest list.
@@ -90,80 +91,9 @@ pub(crate) trait Game: Send + Sized + 'static {
     }
 }
 
-/// A nimber that is expected, not known.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hunch {
-    pub nimber: u8,
-    /// What proving it should take, in the units of [`Game::estimate`].
-    pub effort: f32,
-}
-
 /// Something to do with whichever [`Game`] plays a rule set.
 pub(crate) trait WithGame {
     type Output;
 
     fn run<G: Game>(self, rules: Rules) -> Self::Output;
-}
-
-/// Runs `job` with the game of `rules`, if there is one.
-pub(crate) fn with_game<J: WithGame>(rules: Rules, job: J) -> Option<J::Output> {
-    if rules == Rules::NORMAL {
-        Some(job.run::<Normal>(rules))
-    } else {
-        variants::with_game(rules, job)
-    }
-}
-
-/// The part of a game that turns positions into keys and back, for code that is not generic.
-pub(crate) trait Codec {
-    /// The results of a position: two in a paired game.
-    fn results(&mut self, position: &Position) -> Vec<Sum>;
-    fn position(&mut self, key: &[u64]) -> Option<Position>;
-    fn size_of(&mut self, key: &[u64]) -> u32;
-    fn weights_of(&mut self, key: &[u64], heap: u8) -> Numbers;
-}
-
-impl<G: Game> Codec for G {
-    fn results(&mut self, position: &Position) -> Vec<Sum> {
-        let pack = |result| {
-            let mut sum = Sum::default();
-            self.pack(position, result, &mut sum);
-            sum
-        };
-        (0..=usize::from(G::PAIRED)).map(pack).collect()
-    }
-
-    fn position(&mut self, key: &[u64]) -> Option<Position> {
-        self.unpack(key)
-    }
-
-    fn size_of(&mut self, key: &[u64]) -> u32 {
-        self.size(key)
-    }
-
-    fn weights_of(&mut self, key: &[u64], heap: u8) -> Numbers {
-        self.work_weights(key, heap)
-    }
-}
-
-/// Lends this thread's codec for a rule set, if it is supported.
-pub(crate) fn with_codec<T>(rules: Rules, work: impl FnOnce(&mut dyn Codec) -> T) -> Option<T> {
-    struct New;
-    impl WithGame for New {
-        type Output = Box<dyn Codec>;
-
-        fn run<G: Game>(self, rules: Rules) -> Self::Output {
-            Box::new(G::new(rules, &Guide::none()))
-        }
-    }
-    thread_local! {
-        static LATEST: std::cell::Cell<Option<(Rules, Box<dyn Codec>)>> = const { std::cell::Cell::new(None) };
-    }
-    let mut codec = match LATEST.take() {
-        Some((latest, codec)) if latest == rules => codec,
-        _ => with_game(rules, New)?,
-    };
-    let output = work(&mut *codec);
-    LATEST.set(Some((rules, codec)));
-    Some(output)
 }

@@ -1,32 +1,45 @@
 //! Internal to sprouts: proof-number search and proof writing.
 //!
-//! [`Tables`] hold what a process knows under one rule set. Each thread has a [`Searcher`], which
-//! answers a [`Task`] or proves a [`Goal`]. Nothing here touches a disk or a network.
+//! A [`Solver`] holds what a process knows under one rule set. Each of its threads has a
+//! [`Searcher`], which answers a [`Task`] or proves a [`Goal`]. Threads that search one task divide
+//! it among themselves, and so do solvers that hear each other's [`News`]. Nothing here touches a
+//! disk or a network.
 
+mod codec;
+mod couple;
 mod dfpn;
-mod fact;
+mod facts;
 mod game;
 mod guide;
-mod lift;
+mod key;
+mod ladder;
+mod news;
 mod normal;
 mod numbers;
+mod open;
 mod proof;
-mod question;
 mod searcher;
-mod tables;
+mod shared;
+mod solver;
+mod subject;
 mod task;
 mod variants;
 mod vector;
 
-pub use fact::{BadKey, Fact, fact_of, key_text};
+pub use codec::{fact_of, key_size, key_text};
+pub use dfpn::Pulse;
 pub use guide::{BadModel, Fitted, Guide, Training};
-pub use lift::{Lifted, lift};
+pub use key::BadKey;
+pub use ladder::{Ladder, Rung};
+pub use news::{Estimate, Fact, News, Sharing};
 pub use numbers::{Limits, Numbers};
 pub use proof::{
-    CERTIFICATE_END, Certificate, Certified, Claim, Fragment, Goal, State, certificate_header,
+    Assignment, CERTIFICATE_END, Certified, Claim, Fragment, Goal, certificate_header,
 };
-pub use searcher::{Answer, Expansion, Pulse, Searcher};
-pub use tables::{Config, Conflict, Tables, Unsupported};
+pub use searcher::{Answer, Certificate, Searcher, View};
+pub use shared::{Census, Config, Unsupported};
+pub use solver::{Conflict, Solver};
+pub use subject::Subject;
 pub use task::Task;
 
 /// The version of the canonical form. Keys of another version name other lands, or none.

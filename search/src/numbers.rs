@@ -26,6 +26,11 @@ impl Numbers {
         proof: f32::INFINITY,
         disproof: 0.0,
     };
+    /// Those of a couple that cannot be settled, since its moves are too many to list.
+    pub(crate) const STUCK: Self = Self {
+        proof: 1e30,
+        disproof: 1e36,
+    };
     pub(crate) const UNLIMITED: Self = Self {
         proof: f32::INFINITY,
         disproof: f32::INFINITY,
@@ -92,9 +97,21 @@ impl Numbers {
     }
 
     #[inline]
+    pub(crate) fn is_stuck(self) -> bool {
+        self.disproof == Self::STUCK.disproof
+    }
+
+    #[inline]
     pub(crate) fn exceed(self, limit: Self) -> bool {
         self.proof > limit.proof || self.disproof > limit.disproof
     }
+}
+
+/// How far the best option's number may grow before the second best gets a turn. A little more than
+/// the second's own saves switching to and fro.
+#[inline]
+pub(crate) fn runner_up_limit(runner_up: f32) -> f32 {
+    runner_up * 1.06
 }
 
 /// When a search gives up.

@@ -1,25 +1,21 @@
 //! One thread's way in to the search, whatever the rules.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use sprouts_game::{Outcome, Rules};
+use sprouts_game::{Outcome, Position, Rules};
 
-use crate::dfpn::{Dfpn, Watch};
-use crate::game::{Game, WithGame, with_game};
-use crate::question::Question;
-use crate::{BadKey, Certified, Fact, Goal, Guide, Limits, Numbers, Tables, Task, proof};
-
-/// A report from work in progress.
-#[derive(Clone, Debug)]
-pub struct Pulse {
-    /// Children made in this call.
-    pub work: u64,
-    /// The task's numbers, as of the last time that the search came back to it.
-    pub numbers: Numbers,
-    /// The nimbers found since the last pulse.
-    pub found: Vec<Fact>,
-}
+use crate::codec::with_game;
+use crate::couple::{Couple, Couples};
+use crate::dfpn::{Dfpn, Report, Watch};
+use crate::facts::Knowledge;
+use crate::game::{Game, WithGame};
+use crate::guide::Guide;
+use crate::key::{BadKey, hash_key, key_words};
+use crate::news::Sharing;
+use crate::numbers::{Limits, Numbers};
+use crate::proof::{self, Assignment, CERTIFICATE_END, Certified, Claim, Goal, certificate_header};
+use crate::shared::Shared;
+use crate::task::Task;
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,123 +26,159 @@ pub enum Answer {
     Open(Numbers),
 }
 
-/// How a task divides.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Expansion {
-    /// It need not.
-    Solved(Outcome),
-    /// It is won if one of these is lost, and lost if none is. The most promising comes first.
-    Options(Vec<(Task, Numbers)>),
-    /// It has the outcome of this task.
-    Same(Task, Numbers),
-    /// It has the outcome of one of two tasks.
-    Branch {
-        /// Decides which.
-        test: (Task, Numbers),
-        /// The one that counts if `test` is lost.
-        if_lost: (Task, Numbers),
-        /// The one that counts if `test` is won.
-        if_won: (Task, Numbers),
-    },
+impl From<Numbers> for Answer {
+    fn from(numbers: Numbers) -> Self {
+        numbers.outcome().map_or(Self::Open(numbers), Self::Solved)
+    }
 }
 
-/// Called about every millisecond, and once more at the end. `Break` stops the work.
-type Report<'a> = &'a mut dyn FnMut(Pulse) -> ControlFlow<()>;
+/// How a task stands, as far as that can be seen without a search.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The task.
+    pub task: Task,
+    /// Its outcome or its numbers.
+    pub answer: Answer,
+    /// The work that has gone into it, or in a sum into the land that is searched first.
+    pub work: u64,
+    /// Whether any thread is there now.
+    pub is_running: bool,
+}
 
-/// Searches and proves on shared [`Tables`]. It keeps the couples that it left open, so it goes on
-/// with a task, or with a part of one, faster than another searcher would.
+/// A whole certificate, and how much of a search it holds.
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    /// From its header to its end.
+    pub text: String,
+    /// How many nimbers it proves.
+    pub nimbers: usize,
+    /// How many children they rest on.
+    pub children: u64,
+}
+
+/// One thread of a [`Solver`](crate::Solver).
 pub struct Searcher {
-    solver: Box<dyn Solver>,
-    tables: Arc<Tables>,
+    search: Box<dyn AnySearch>,
+    shared: Arc<Shared>,
     guide: Guide,
 }
 
 impl Searcher {
-    /// A searcher for a thread that has [`STACK_BYTES`](crate::STACK_BYTES) of stack.
-    pub fn new(tables: Arc<Tables>) -> Self {
-        let guide = tables.guide();
-        let solver = with_game(tables.rules(), NewSolver(Arc::clone(&tables), &guide));
+    pub(crate) fn new(shared: Arc<Shared>) -> Self {
+        let guide = shared.guide.lock().clone();
+        let search = with_game(shared.rules, NewSearch(shared.clone(), &guide));
         Self {
-            solver: solver.expect("tables exist only for rules that have a game"),
-            tables,
+            search: search.expect("a solver exists only for rules that have a game"),
+            shared,
             guide,
         }
     }
 
-    /// The tables that it searches on.
-    pub fn tables(&self) -> &Tables {
-        &self.tables
+    /// Sets what its pulses tell. At first they tell nothing.
+    pub fn set_sharing(&mut self, sharing: Sharing) {
+        self.search.set_sharing(sharing);
     }
 
-    /// Reports only the nimbers that cost at least this much.
-    pub fn share_from(&mut self, cost: u8) {
-        self.solver.share_from(cost);
+    /// The children that this searcher has made in all.
+    pub fn work(&self) -> u64 {
+        self.search.work()
     }
 
-    /// Searches a task until it is solved, a limit is reached, or `report` breaks.
+    /// Searches a task, with whoever else does, until it is solved, a limit is reached, or `report`
+    /// breaks. That is called about every half millisecond, and once more at the end.
     pub fn search(
         &mut self,
         task: &Task,
         limits: Limits,
         report: Report,
     ) -> Result<Answer, BadKey> {
-        let (mut question, _) = self.accept(task)?;
+        let mut root = self.accept(task)?;
         let limit = Numbers {
             proof: limits.proof,
             disproof: limits.disproof,
         };
-        let numbers = self.watched(limits.work, report, |solver, watch| {
-            watch.numbers = solver.search(watch, &mut question, limit);
-            watch.numbers
-        })?;
-        Ok(numbers
-            .outcome()
-            .map_or(Answer::Open(numbers), Answer::Solved))
+        let search = |search: &mut dyn AnySearch, watch: &mut Watch| {
+            search.take_part(watch, &mut root, limit).into()
+        };
+        self.watched(limits.work, report, search)
     }
 
-    /// How a task divides, with the numbers that this searcher has for the parts.
-    pub fn expand(&mut self, task: &Task) -> Result<Expansion, BadKey> {
-        let (question, floor) = self.accept(task)?;
-        self.watched(
-            u64::MAX,
-            &mut |_| ControlFlow::Continue(()),
-            |solver, watch| solver.split(watch, &question, floor),
-        )
+    /// How a task stands.
+    pub fn view(&mut self, task: &Task) -> Result<View, BadKey> {
+        let couples = self.accept(task)?;
+        Ok(self.search.view(couples))
     }
 
-    /// Proves a goal from the bottom up, searching again where the tables fall short. Once it has
-    /// made `work` children and proved something, it stops with the fragment so far.
-    pub fn certify(&mut self, goal: &Goal, work: u64, report: Report) -> Result<Certified, BadKey> {
+    /// How the open parts of a task stand: a land's options, or the lands of a sum.
+    pub fn view_parts(&mut self, task: &Task) -> Result<Vec<View>, BadKey> {
+        let couples = self.accept(task)?;
+        let parts = self.search.parts(couples).into_iter();
+        Ok(parts.map(|part| self.search.view(part)).collect())
+    }
+
+    /// Proves goals, searching again where the tables fall short.
+    pub fn certify(&mut self, job: &Assignment, report: Report) -> Result<Certified, BadKey> {
         self.take_up_guide();
-        self.watched(u64::MAX, report, |solver, watch| {
-            solver.certify(watch, goal, work)
-        })?
+        self.watched(u64::MAX, report, |search, watch| search.certify(watch, job))?
     }
 
-    /// The work that this searcher has spent under a task that is still open.
-    pub fn work_in(&mut self, task: &Task) -> u64 {
-        task.decode()
-            .map_or(0, |(question, _)| self.solver.work_in(&question))
+    /// Proves a claim in fragments of about `work` children each, unless it is false or `report` breaks.
+    /// The solver must hold nothing as proved yet, and afterwards holds this certificate's facts so.
+    pub fn certificate(
+        &mut self,
+        position: &Position,
+        claim: Claim,
+        work: u64,
+        report: Report,
+    ) -> Result<Option<Certificate>, BadKey> {
+        let job = Assignment {
+            goals: vec![Goal::claim(position, claim)],
+            floor: 0,
+            work,
+        };
+        let mut whole = Certificate {
+            text: certificate_header(self.shared.rules, position, claim),
+            nimbers: 0,
+            children: 0,
+        };
+        loop {
+            let mut is_stopped = false;
+            let certified = self.certify(&job, &mut |pulse| {
+                let flow = report(pulse);
+                is_stopped |= flow.is_break();
+                flow
+            })?;
+            let Some(fragment) = certified.fragment.filter(|_| !is_stopped) else {
+                return Ok(None);
+            };
+            whole.text += &fragment.text;
+            whole.nimbers += fragment.proves.len();
+            whole.children += fragment.children;
+            for fact in fragment.proves {
+                let key = key_words(&fact.key)?;
+                let proved = Knowledge::solved(fact.nimber.0, fact.cost, true);
+                if self.shared.facts.add(&key, hash_key(&key), proved).is_err() {
+                    return Ok(None);
+                }
+            }
+            if certified.done == 1 {
+                whole.text += CERTIFICATE_END;
+                return Ok(Some(whole));
+            }
+        }
     }
 
-    /// The children that this searcher has made in all.
-    pub fn work(&self) -> u64 {
-        self.solver.work()
-    }
-
-    fn accept(&mut self, task: &Task) -> Result<(Question, u8), BadKey> {
+    fn accept(&mut self, task: &Task) -> Result<Couples, BadKey> {
         self.take_up_guide();
-        let (question, floor) = task.decode()?;
-        self.solver
-            .accepts(&question)
-            .then_some((question, floor))
-            .ok_or(BadKey::Malformed)
+        let couples = task.decode()?;
+        let is_valid = self.search.accepts(&couples);
+        is_valid.then_some(couples).ok_or(BadKey::Malformed)
     }
 
     fn take_up_guide(&mut self) {
-        let guide = self.tables.guide();
+        let guide = self.shared.guide.lock().clone();
         if !guide.is(&self.guide) {
-            self.solver.set_guide(&guide);
+            self.search.set_guide(&guide);
             self.guide = guide;
         }
     }
@@ -155,19 +187,19 @@ impl Searcher {
         &mut self,
         work: u64,
         report: Report,
-        job: impl FnOnce(&mut dyn Solver, &mut Watch) -> T,
+        job: impl FnOnce(&mut dyn AnySearch, &mut Watch) -> T,
     ) -> Result<T, BadKey> {
-        let mut watch = Watch::new(self.solver.work(), work, report);
-        let output = job(&mut *self.solver, &mut watch);
-        watch.pulse(self.solver.work());
+        let mut watch = Watch::new(self.search.work(), work, report);
+        let output = job(&mut *self.search, &mut watch);
+        self.search.pulse(&mut watch);
         watch.error.map_or(Ok(output), Err)
     }
 }
 
-struct NewSolver<'a>(Arc<Tables>, &'a Guide);
+struct NewSearch<'a>(Arc<Shared>, &'a Guide);
 
-impl WithGame for NewSolver<'_> {
-    type Output = Box<dyn Solver>;
+impl WithGame for NewSearch<'_> {
+    type Output = Box<dyn AnySearch>;
 
     fn run<G: Game>(self, rules: Rules) -> Self::Output {
         Box::new(Dfpn::new(G::new(rules, self.1), self.0))
@@ -175,53 +207,90 @@ impl WithGame for NewSolver<'_> {
 }
 
 /// A [`Dfpn`] of any game.
-trait Solver: Send {
-    fn accepts(&mut self, question: &Question) -> bool;
-    fn search(&mut self, watch: &mut Watch, question: &mut Question, limit: Numbers) -> Numbers;
-    fn split(&mut self, watch: &mut Watch, question: &Question, floor: u8) -> Expansion;
-    fn certify(&mut self, watch: &mut Watch, goal: &Goal, work: u64) -> Result<Certified, BadKey>;
-    fn work_in(&self, question: &Question) -> u64;
+trait AnySearch: Send {
+    fn accepts(&mut self, couples: &Couples) -> bool;
+    fn take_part(&mut self, watch: &mut Watch, root: &mut Couples, limit: Numbers) -> Numbers;
+    fn certify(&mut self, watch: &mut Watch, job: &Assignment) -> Result<Certified, BadKey>;
+    fn pulse(&mut self, watch: &mut Watch);
+    fn view(&mut self, couples: Couples) -> View;
+    fn parts(&mut self, couples: Couples) -> Vec<Couples>;
     fn work(&self) -> u64;
-    fn share_from(&mut self, cost: u8);
+    fn set_sharing(&mut self, sharing: Sharing);
     fn set_guide(&mut self, guide: &Guide);
 }
 
-impl<G: Game> Solver for Dfpn<G> {
-    fn accepts(&mut self, question: &Question) -> bool {
-        let fits = |couple: &crate::question::Couple| {
+impl<G: Game> AnySearch for Dfpn<G> {
+    fn accepts(&mut self, couples: &Couples) -> bool {
+        let fits = |couple: &Couple| {
             !G::OUTCOME_ONLY || couple.is_empty() || (couple.single().is_some() && couple.heap == 0)
         };
-        (G::PAIRED || question.second.is_none())
-            && question.couples().all(|couple| {
-                fits(couple) && couple.keys().all(|key| self.game.unpack(key).is_some())
-            })
+        let game = &mut self.judge.game;
+        (G::PAIRED || couples.second.is_none())
+            && (couples.couples())
+                .all(|couple| fits(couple) && couple.keys().all(|key| game.unpack(key).is_some()))
     }
 
-    fn search(&mut self, watch: &mut Watch, question: &mut Question, limit: Numbers) -> Numbers {
-        Dfpn::search(self, watch, question, limit)
+    fn take_part(&mut self, watch: &mut Watch, root: &mut Couples, limit: Numbers) -> Numbers {
+        Dfpn::take_part(self, watch, root, limit)
     }
 
-    fn split(&mut self, watch: &mut Watch, question: &Question, floor: u8) -> Expansion {
-        Dfpn::split(self, watch, question, floor)
+    fn certify(&mut self, watch: &mut Watch, job: &Assignment) -> Result<Certified, BadKey> {
+        proof::certify(self, watch, job)
     }
 
-    fn certify(&mut self, watch: &mut Watch, goal: &Goal, work: u64) -> Result<Certified, BadKey> {
-        proof::certify(self, watch, goal, work)
+    fn pulse(&mut self, watch: &mut Watch) {
+        Dfpn::pulse(self, watch);
     }
 
-    fn work_in(&self, question: &Question) -> u64 {
-        Dfpn::work_in(self, question)
+    fn view(&mut self, mut couples: Couples) -> View {
+        let (task, shared) = (Task::encode(&couples), self.judge.shared.clone());
+        let outcome = couples.refold(&shared.facts);
+        let first = self
+            .judge
+            .first_node(&couples)
+            .filter(|_| outcome.is_none());
+        let standing = first.map(|id| shared.open.standing(id)).unwrap_or_default();
+        let is_remote = first.is_some_and(|id| shared.census.lock().contains_key(&id.short()));
+        View {
+            task,
+            answer: outcome.map_or_else(
+                || Answer::Open(self.judge.numbers_of_option(&couples)),
+                Answer::Solved,
+            ),
+            work: standing.work,
+            is_running: standing.inside > 0 || is_remote,
+        }
+    }
+
+    fn parts(&mut self, mut couples: Couples) -> Vec<Couples> {
+        if couples.refold(&self.judge.shared.facts).is_some() {
+            return Vec::new();
+        }
+        if couples.second.is_some() {
+            return couples.couples().cloned().map(Couples::from).collect();
+        }
+        let Some(key) = couples.first.single() else {
+            let lands = couples.first.keys();
+            return lands.map(|key| self.judge.next_try(key).into()).collect();
+        };
+        let couple = (key, hash_key(key), couples.first.heap);
+        let Ok(mut node) = self.expander.expand(&mut self.judge, couple) else {
+            return Vec::new();
+        };
+        // What is held back is made at once in any couple that has taken long enough to be looked at.
+        _ = self.expander.widen(&mut self.judge, &mut node);
+        node.edges.drain(..).map(|edge| edge.option).collect()
     }
 
     fn work(&self) -> u64 {
-        self.work
+        Dfpn::work(self)
     }
 
-    fn share_from(&mut self, cost: u8) {
-        self.share_from = cost;
+    fn set_sharing(&mut self, sharing: Sharing) {
+        Dfpn::set_sharing(self, sharing);
     }
 
     fn set_guide(&mut self, guide: &Guide) {
-        self.replace_game(G::new(self.tables.rules(), guide));
+        self.replace_game(G::new(self.judge.shared.rules, guide));
     }
 }

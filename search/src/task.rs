@@ -1,64 +1,46 @@
-//! Questions as bytes, for a scheduler that knows no game.
+//! What is to be searched, as bytes.
 
 use sprouts_game::{Nimber, Position, Rules};
 
-use crate::fact::{key_bytes, key_words};
-use crate::game::{Codec, with_codec};
-use crate::question::{Couple, Question};
-use crate::{BadKey, Numbers};
+use crate::codec::{Codec, with_codec};
+use crate::couple::{Couple, Couples};
+use crate::key::{BadKey, key_bytes, key_words};
 
 /// Whether a position plus a Nim heap is won or lost. Equal bytes ask the same.
 ///
-/// The first byte is a value below which the first land's nimber is known not to lie. Then, for each
-/// of one or two couples, come its heap, its keys, each after a two-byte length, and a zero length.
+/// The first byte is unused. Then, for each of one or two couples, come its heap, its keys, each
+/// after a two-byte length, and a zero length. Databases hold tasks, so this is frozen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Task(pub Vec<u8>);
 
 impl Task {
     /// The task of a whole position beside a heap. Under unsupported rules no searcher accepts it.
     pub fn root(rules: Rules, position: &Position, heap: Nimber) -> Self {
-        let encode = |codec: &mut dyn Codec| Self::encode(&question_of(codec, position, heap.0), 0);
+        let encode = |codec: &mut dyn Codec| Self::encode(&couples_of(codec, position, heap.0));
         with_codec(rules, encode).unwrap_or(Self(Vec::new()))
     }
 
     /// The position, in the standard notation, and the heap. Of two results it gives the first.
     pub fn describe(&self, rules: Rules) -> Result<(String, Nimber), BadKey> {
-        let couple = self.decode()?.0.first;
+        let couple = self.decode()?.first;
         let mut lands = Vec::new();
         for key in couple.keys() {
-            lands.extend(
-                with_codec(rules, |codec| codec.position(key))
-                    .flatten()
-                    .ok_or(BadKey::Malformed)?
-                    .lands,
-            );
+            let position = with_codec(rules, |codec| codec.position(key)).flatten();
+            lands.extend(position.ok_or(BadKey::Malformed)?.lands);
         }
         Ok((Position { lands }.to_string(), Nimber(couple.heap)))
     }
 
     /// The key and the heap, if the task is one land. It is then lost if that is the land's nimber.
     pub fn fact_key(&self) -> Option<(Vec<u8>, Nimber)> {
-        let (question, _) = self.decode().ok()?;
-        let key = question
-            .first
-            .single()
-            .filter(|_| question.second.is_none())?;
-        Some((key_bytes(key), Nimber(question.first.heap)))
+        let Couples { first, second } = self.decode().ok()?;
+        let key = first.single().filter(|_| second.is_none())?;
+        Some((key_bytes(key), Nimber(first.heap)))
     }
 
-    /// What each child that is made under it adds to its numbers, for a task that can be described.
-    pub fn work_weights(&self, rules: Rules) -> Numbers {
-        let weights = || {
-            let couple = self.decode().ok()?.0.first;
-            let key = couple.keys().last()?;
-            with_codec(rules, |codec| codec.weights_of(key, couple.heap))
-        };
-        weights().unwrap_or(Numbers::NOTHING)
-    }
-
-    pub(crate) fn encode(question: &Question, floor: u8) -> Self {
-        let mut bytes = vec![floor];
-        for couple in question.couples() {
+    pub(crate) fn encode(couples: &Couples) -> Self {
+        let mut bytes = vec![0];
+        for couple in couples.couples() {
             bytes.push(couple.heap);
             for key in couple.keys().map(key_bytes) {
                 bytes.extend((key.len() as u16).to_le_bytes());
@@ -69,26 +51,18 @@ impl Task {
         Self(bytes)
     }
 
-    /// The question and its floor. The keys still have to be checked by a game.
-    pub(crate) fn decode(&self) -> Result<(Question, u8), BadKey> {
-        let (&floor, mut rest) = self.0.split_first().ok_or(BadKey::Malformed)?;
-        let first = read_couple(&mut rest).ok_or(BadKey::Malformed)?;
-        let second = if rest.is_empty() {
-            None
-        } else {
-            Some(read_couple(&mut rest).ok_or(BadKey::Malformed)?)
+    /// The keys still have to be checked by a game.
+    pub(crate) fn decode(&self) -> Result<Couples, BadKey> {
+        let read = || {
+            let mut rest = self.0.get(1..)?;
+            let first = read_couple(&mut rest)?;
+            let second = match rest.is_empty() {
+                true => None,
+                false => Some(Box::new(read_couple(&mut rest)?)),
+            };
+            rest.is_empty().then_some(Couples { first, second })
         };
-        rest.is_empty()
-            .then(|| {
-                (
-                    Question {
-                        first,
-                        second: second.map(Box::new),
-                    },
-                    floor,
-                )
-            })
-            .ok_or(BadKey::Malformed)
+        read().ok_or(BadKey::Malformed)
     }
 }
 
@@ -103,9 +77,9 @@ fn read_couple(bytes: &mut &[u8]) -> Option<Couple> {
     }
 }
 
-/// The question of a whole position beside a heap, with its smaller lands first.
-pub(crate) fn question_of(codec: &mut dyn Codec, position: &Position, heap: u8) -> Question {
-    Question::new(codec.results(position).iter().map(|sum| {
+/// The couples of a whole position beside a heap, with its smaller lands first.
+pub(crate) fn couples_of(codec: &mut dyn Codec, position: &Position, heap: u8) -> Couples {
+    Couples::new(codec.results(position).iter().map(|sum| {
         let mut couple = Couple::of(sum, heap);
         couple.sort(|key| codec.size_of(key));
         couple

@@ -8,7 +8,9 @@ use sprouts_game::Rules;
 use sprouts_proto::{Question, SolveRequest, Status, facts};
 use sprouts_search::CERTIFICATE_END;
 
-use crate::{Costs, Lie, Setup, World};
+use crate::liar::Lie;
+use crate::setup::{Costs, Setup};
+use crate::world::World;
 
 /// Faults come until this time. A run that has not ended by the limit never will.
 const STORM: Duration = Duration::from_secs(120);
@@ -24,6 +26,7 @@ pub fn setup(seed: u64) -> Setup {
         seed,
         costs: Costs {
             child: millis(4),
+            look: Duration::from_micros(200),
             latency: millis(5),
             jitter: millis(400),
             sync: millis(100),
@@ -31,7 +34,8 @@ pub fn setup(seed: u64) -> Setup {
         },
         tuning: Tuning {
             least_work: 60,
-            most_work: 600,
+            thread_work: 300,
+            rung_work: 4800,
             certify_work: 1500,
             store_from: 3,
             ..Tuning::default()
@@ -39,6 +43,7 @@ pub fn setup(seed: u64) -> Setup {
         threads: 1 + seed as usize % 2,
         memory: 8 << 20,
         guided: false,
+        trusted: false,
         duplicates: 0.1,
     }
 }
@@ -100,7 +105,7 @@ pub fn run(seed: u64) -> Result<Status> {
         ensure!(
             storm.world.now < LIMIT,
             "the run does not end: {:#?}",
-            storm.world.machine.as_mut().map(Machine::status)
+            storm.world.machine.as_ref().map(Machine::status)
         );
         if storm.world.now < STORM {
             storm.strike();
@@ -201,10 +206,12 @@ impl Storm {
             );
             // Only a new epoch may set claims aside, and an audit takes none.
             let stands = report.stamp == store.meta.stamp && store.meta.auditing.is_none();
-            for fact in facts::unpack(&report.facts)
-                .filter(|fact| stands && fact.cost >= setup(0).tuning.store_from)
-            {
-                let stored = store.fact(report.rules as u8, fact.key)?;
+            let found = report
+                .news
+                .iter()
+                .flat_map(|news| facts::unpack(&news.affirmed));
+            for fact in found.filter(|fact| stands && fact.cost >= setup(0).tuning.store_from) {
+                let stored = store.fact(Rules::NORMAL.to_byte(), fact.key)?;
                 ensure!(stored.is_some(), "an acknowledged fact was lost");
             }
         }

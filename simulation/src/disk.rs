@@ -23,6 +23,7 @@ struct State {
     unsynced: Vec<Batch>,
     full: bool,
     holding: bool,
+    touched: u32,
 }
 
 impl MemoryDisk {
@@ -49,6 +50,11 @@ impl MemoryDisk {
         self.state.lock().unsynced.len()
     }
 
+    /// How many rows have been read or written since this was last asked.
+    pub fn take_touched(&self) -> u32 {
+        std::mem::take(&mut self.state.lock().touched)
+    }
+
     /// Makes the oldest `count` of them durable.
     pub fn sync_first(&self, count: usize) {
         let state = &mut *self.state.lock();
@@ -73,7 +79,9 @@ fn apply(rows: &mut Rows, batch: &Batch) {
 
 impl Disk for MemoryDisk {
     fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>> {
-        Ok(self.state.lock().rows.get(key).cloned())
+        let mut state = self.state.lock();
+        state.touched += 1;
+        Ok(state.rows.get(key).cloned())
     }
 
     fn scan(&self, start: &[u8], end: &[u8], visit: Visitor) -> Result<()> {
@@ -91,6 +99,7 @@ impl Disk for MemoryDisk {
             return Err(Error::Io("No space left on device".into()));
         }
         apply(&mut state.rows, batch);
+        state.touched += batch.rows.len() as u32;
         state.unsynced.push(batch.clone());
         Ok(())
     }

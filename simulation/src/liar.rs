@@ -1,9 +1,8 @@
 //! Ways in which a worker's reports can be false.
 
-use sprouts_proto::certified::State;
+use sprouts_proto::ending::Result as Said;
 use sprouts_proto::facts::{self, FactRef};
-use sprouts_proto::report::Result as Said;
-use sprouts_proto::{Fragment, Outcome, Report};
+use sprouts_proto::{Fragment, Report};
 
 /// What a lying worker does to its reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,23 +31,18 @@ impl Lie {
 
     /// Falsifies a report, if this kind of lie fits it.
     pub fn tell(self, report: &mut Report) {
-        match (self, &mut report.result) {
+        let said = report.ending.as_mut().and_then(|it| it.result.as_mut());
+        match (self, said) {
             (Self::Facts, _) => {
-                report.facts = facts::pack(facts::unpack(&report.facts).map(|fact| FactRef {
-                    nimber: fact.nimber ^ 1,
-                    ..fact
-                }))
-                .into();
-            }
-            (Self::Verdicts, Some(Said::Searched(searched))) => {
-                for finding in &mut searched.findings {
-                    finding.set_outcome(match finding.outcome() {
-                        Outcome::Win => Outcome::Loss,
-                        Outcome::Loss => Outcome::Win,
-                        Outcome::Unknown => Outcome::Unknown,
+                for news in &mut report.news {
+                    let changed = facts::unpack(&news.affirmed).map(|fact| FactRef {
+                        nimber: fact.nimber ^ 1,
+                        ..fact
                     });
+                    news.affirmed = facts::pack(changed).into();
                 }
             }
+            (Self::Verdicts, Some(Said::Verdict(verdict))) => verdict.is_lost ^= true,
             (Self::Forgery, Some(Said::Certified(certified))) => {
                 certified.fragment.iter_mut().for_each(forge)
             }
@@ -57,8 +51,7 @@ impl Lie {
                 checked.fault = Some("it looks wrong".into())
             }
             (Self::Refutations, Some(Said::Certified(certified))) => {
-                certified.set_state(State::Refuted);
-                certified.fragment = None;
+                (certified.fragment, certified.done, certified.is_refuted) = (None, 0, true);
             }
             _ => {}
         }

@@ -1,62 +1,55 @@
 //! A make-believe worker for the load test: all of the traffic, and none of the searching.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sprouts_proto::dial::Connection;
 use sprouts_proto::facts::{self, FactRef};
 use sprouts_proto::work_client::WorkClient;
-use sprouts_proto::*;
-use sprouts_search::{KEY_VERSION, Searcher, Task};
+use sprouts_proto::{
+    Down, Effort, Fetch, FromWorker, Hello, News, PROTOCOL, Pace, Report, Search, Up,
+};
+use sprouts_search::KEY_VERSION;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
 /// The length of a made-up key, which is typical of real ones.
 pub const KEY_BYTES: usize = 16;
-/// A lease in a long run lasts about this long, at a million children a second.
-const LEASE: Duration = Duration::from_secs(4);
+/// How many large couples a thread is inside, and how many of them are its alone.
+const DEPTH: u32 = 12;
+const DEPTH_ALONE: u32 = 2;
 
-/// One worker with one slot.
+/// One worker with one thread.
 pub struct Mimic {
     link: UnboundedSender<FromWorker>,
-    searcher: Rc<RefCell<Searcher>>,
     pace: Pace,
-    /// The last report, but for its facts and result.
-    report: Report,
+    stamp: u64,
+    sequence: u64,
     reported: Instant,
-    /// The task that it holds, and until when.
-    held: Option<(Couple, Instant)>,
+    search: Option<Search>,
 }
 
 impl Mimic {
     /// Works until the connection ends.
-    pub async fn work(
-        index: u64,
-        connection: Connection,
-        searcher: Rc<RefCell<Searcher>>,
-    ) -> Result<()> {
+    pub async fn work(index: u64, connection: Connection) -> Result<()> {
         let (link, said) = unbounded_channel();
-        let pace = Pace {
-            report_micros: 1_000_000,
-            ..Pace::default()
-        };
         let mut mimic = Self {
             link,
-            searcher,
-            pace,
-            report: Report::default(),
+            pace: Pace {
+                report_micros: 1_000_000,
+                ..Pace::default()
+            },
+            stamp: 0,
+            sequence: 0,
             reported: Instant::now(),
-            held: None,
+            search: None,
         };
-        let (name, instance) = (format!("load-{index}"), fastrand::u64(..));
         mimic.say(Up::Hello(Hello {
             protocol: PROTOCOL,
             key_version: KEY_VERSION,
-            name,
-            instance,
+            name: format!("load-{index}"),
+            instance: fastrand::u64(..),
             slots: 1,
             version: "load".into(),
         }))?;
@@ -67,11 +60,7 @@ impl Mimic {
         loop {
             tokio::select! {
                 message = heard.message() => mimic.receive(message?.and_then(|message| message.message).context("the stream ended")?)?,
-                () = sleep_until(mimic.reported + Duration::from_micros(mimic.pace.report_micros)) => {
-                    let over = mimic.held.as_ref().is_some_and(|(_, until)| *until < Instant::now());
-                    let result = over.then(|| mimic.finish(false)).flatten();
-                    mimic.send_report(result)?;
-                }
+                () = sleep_until(mimic.reported + Duration::from_micros(mimic.pace.report_micros)) => mimic.report()?,
             }
         }
     }
@@ -85,98 +74,71 @@ impl Mimic {
     fn receive(&mut self, message: Down) -> Result<()> {
         match message {
             Down::Pace(pace) => self.pace = pace,
+            Down::Agenda(agenda) => self.search = agenda.searches.into_iter().next(),
             Down::Tables(tables) => {
-                (self.report.stamp, self.report.rules) = (
-                    tables.stamp,
-                    tables.rule_sets.first().copied().unwrap_or_default(),
-                );
+                self.stamp = tables.stamp;
                 self.say(Up::Fetch(Fetch {
                     stamp: tables.stamp,
-                    rules: self.report.rules,
+                    rules: tables.rule_sets.first().copied().unwrap_or_default(),
                     ..Fetch::default()
                 }))?;
-            }
-            Down::Job(Job {
-                lease,
-                target,
-                kind: Some(job::Kind::Search(search)),
-                ..
-            }) => {
-                (self.report.lease, self.report.target) = (lease, target);
-                self.held = search
-                    .couples
-                    .into_iter()
-                    .next()
-                    .map(|couple| (couple, Instant::now() + LEASE));
-            }
-            Down::Split(lease) | Down::Cancel(lease) if lease == self.report.lease => {
-                let result = self.finish(matches!(message, Down::Split(_)));
-                self.send_report(result)?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// The task turns out harder than it looked.
-    fn finish(&mut self, split: bool) -> Option<report::Result> {
-        let (held, _) = self.held.take()?;
-        let expansion =
-            match split.then(|| self.searcher.borrow_mut().expand(&Task(held.task.clone()))) {
-                Some(Ok(sprouts_search::Expansion::Options(options))) => {
-                    let parts = options.into_iter().map(|(task, numbers)| Couple {
-                        task: task.0,
-                        proof: numbers.proof,
-                        disproof: numbers.disproof,
-                    });
-                    Some(Expansion {
-                        kind: expansion::Kind::Options.into(),
-                        parts: parts.collect(),
-                    })
-                }
-                _ => None,
-            };
-        let couple = Couple {
-            proof: held.proof * 1.5,
-            disproof: held.disproof * 1.5,
-            ..held
+    fn report(&mut self) -> Result<()> {
+        let elapsed = std::mem::replace(&mut self.reported, Instant::now()).elapsed();
+        let Some(search) = &self.search else {
+            return Ok(());
         };
-        let finding = Finding {
-            couple: Some(couple),
-            expansion,
-            work: LEASE.as_micros() as u64,
-            ..Finding::default()
-        };
-        Some(report::Result::Searched(Searched {
-            findings: vec![finding],
-        }))
-    }
-
-    fn send_report(&mut self, result: Option<report::Result>) -> Result<()> {
-        let micros = std::mem::replace(&mut self.reported, Instant::now())
-            .elapsed()
-            .as_micros() as u64;
-        // A real search finds about 200,000 / 2^c facts of cost c or more each second.
-        let count =
-            (micros / 5 + fastrand::u64(..1 << self.pace.share_from)) >> self.pace.share_from;
         // A busy machine makes reports late. If they grew to match, they would be later still.
-        let count = count.min(256);
-        let keys: Vec<[u8; KEY_BYTES]> = (0..count)
-            .map(|_| fastrand::u128(..).to_le_bytes())
-            .collect();
-        let found = keys.iter().map(|key| FactRef {
-            key,
-            nimber: 0,
-            cost: self.pace.share_from as u8,
-            proved: false,
-        });
-        self.report.sequence += 1;
+        let cpu_micros = (elapsed.as_micros() as u64).min(2 * self.pace.report_micros);
+        let work = cpu_micros / 2;
+        let news = News {
+            rules: search.rules,
+            affirmed: made_up(work / 2, self.pace.nimbers_from.max(6)).into(),
+            denied: made_up(work, self.pace.wins_from).into(),
+            ..News::default()
+        };
+        let name = |depth: u32| {
+            fastrand::u32(
+                ..if depth < DEPTH - DEPTH_ALONE {
+                    2_u32 << depth
+                } else {
+                    u32::MAX
+                },
+            )
+        };
+        self.sequence += 1;
         self.say(Up::Report(Report {
-            work: micros,
-            micros,
-            facts: facts::pack(found).into(),
-            result,
-            ..self.report.clone()
+            sequence: self.sequence,
+            stamp: self.stamp,
+            efforts: vec![Effort {
+                target: search.target,
+                work,
+                cpu_micros,
+                ..Effort::default()
+            }],
+            news: vec![news],
+            presence: facts::pack_census((0..DEPTH).map(|depth| (name(depth), 1))).into(),
+            ending: None,
         }))
     }
+}
+
+/// As many facts of this cost as fit in some work.
+fn made_up(work: u64, cost: u32) -> Vec<u8> {
+    let mut packed = Vec::new();
+    for _ in 0..(work + fastrand::u64(..1 << cost)) >> cost {
+        let fact = FactRef {
+            key: &fastrand::u128(..).to_le_bytes(),
+            nimber: 0,
+            cost: cost as u8,
+            proved: false,
+        };
+        fact.pack_into(&mut packed);
+    }
+    packed
 }

@@ -13,6 +13,8 @@ use sprouts_worker::Checker;
 pub struct Costs {
     /// A worker makes one child.
     pub child: Duration,
+    /// A thread looks up an option because of other threads.
+    pub look: Duration,
     /// A worker takes in a message, and learns one fact of it.
     pub receive: Duration,
     /// See `receive`.
@@ -25,9 +27,9 @@ pub struct Costs {
     pub message_in: Duration,
     /// The coordinator sends one, plus a nanosecond for each byte.
     pub message_out: Duration,
-    /// The coordinator looks up and stores a fact or a node.
+    /// The coordinator reads or writes a row.
     pub row: Duration,
-    /// The coordinator notes and passes on a fact that is too cheap to store.
+    /// The coordinator takes in one fact of a report, or of a fragment's lists.
     pub pass: Duration,
     /// The disk syncs.
     pub sync: Duration,
@@ -37,15 +39,16 @@ impl Default for Costs {
     fn default() -> Self {
         let micros = Duration::from_micros;
         Self {
-            child: micros(1),
+            child: Duration::from_nanos(2200),
+            look: Duration::from_nanos(100),
             receive: micros(15),
-            learn: Duration::from_nanos(100),
+            learn: Duration::from_nanos(150),
             latency: micros(100),
             jitter: Duration::ZERO,
             message_in: micros(40),
             message_out: micros(5),
-            row: micros(3),
-            pass: Duration::from_nanos(300),
+            row: Duration::from_nanos(1500),
+            pass: Duration::from_nanos(100),
             sync: micros(5000),
         }
     }
@@ -60,13 +63,15 @@ pub struct Setup {
     pub costs: Costs,
     /// The sizes of jobs.
     pub tuning: Tuning,
-    /// The slots of each worker.
+    /// The threads of each worker.
     pub threads: usize,
     /// The bytes of each worker's private tables.
     pub memory: usize,
     /// Whether workers use the built-in model. It remembers small proofs, and leaves nothing in
     /// them to search for.
     pub guided: bool,
+    /// Whether workers are inside the coordinator's process, as that of `solve` is.
+    pub trusted: bool,
     /// The share of reports that arrive twice.
     pub duplicates: f64,
 }
@@ -83,6 +88,7 @@ pub fn config(seed: u64, tuning: Tuning) -> Config {
             weights: Some(Default::default()),
         },
         referee: Arc::new(referee),
+        referees: 1,
         tuning,
         seed,
     }

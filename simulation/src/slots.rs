@@ -7,11 +7,13 @@ use std::time::Duration;
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, Yielder};
 use sprouts_search::STACK_BYTES;
-use sprouts_worker::{Clock, Slot, Worker};
+use sprouts_worker::{Clock, Worker};
 
-/// The time goes in, or `None` to end it. Work comes out, or `None` when it is idle.
+use crate::setup::Costs;
+
+/// The time goes in, or `None` to end it. The time that its work takes comes out, or `None` when it is idle.
 type Turn = Option<Duration>;
-type Pause = Option<u64>;
+type Pause = Option<Duration>;
 
 pub struct SimulatedSlot {
     coroutine: Coroutine<Turn, Pause, ()>,
@@ -24,18 +26,22 @@ struct Lockstep<'a> {
     yielder: &'a Yielder<Turn, Pause>,
     turn: Cell<Turn>,
     now: Cell<Duration>,
+    cpu: Cell<Duration>,
+    costs: Costs,
 }
 
 impl SimulatedSlot {
-    pub fn new(worker: Arc<Worker>, index: usize) -> Self {
+    pub fn new(worker: Arc<Worker>, index: usize, costs: Costs) -> Self {
         let stack = DefaultStack::new(STACK_BYTES).expect("a stack can be reserved");
         let coroutine = Coroutine::with_stack(stack, move |yielder, turn: Turn| {
             let clock = Lockstep {
                 yielder,
                 turn: Cell::new(turn),
                 now: Cell::new(turn.unwrap_or_default()),
+                cpu: Cell::default(),
+                costs,
             };
-            let mut slot = Slot::new(&worker, index);
+            let mut slot = worker.slot(index);
             while clock.turn.get().is_some() {
                 if worker.has_errand(index) {
                     slot.step(&clock);
@@ -50,8 +56,8 @@ impl SimulatedSlot {
         }
     }
 
-    /// Lets it run. Returns the work that it then did, or `None` if it has gone idle.
-    pub fn run(&mut self, now: Duration) -> Option<u64> {
+    /// Lets it run. Returns how long the work that it then did takes, or `None` if it has gone idle.
+    pub fn run(&mut self, now: Duration) -> Option<Duration> {
         self.coroutine.resume(Some(now)).as_yield().flatten()
     }
 }
@@ -77,9 +83,15 @@ impl Clock for Lockstep<'_> {
         self.now.get()
     }
 
-    fn worked(&self, work: u64) {
-        if work > 0 {
-            self.pause(Some(work));
+    fn cpu(&self) -> Duration {
+        self.cpu.get()
+    }
+
+    fn worked(&self, work: u64, looks: u64) {
+        let time = self.costs.child * work as u32 + self.costs.look * looks as u32;
+        if !time.is_zero() {
+            self.cpu.set(self.cpu.get() + time);
+            self.pause(Some(time));
         }
     }
 }

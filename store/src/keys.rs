@@ -23,7 +23,7 @@ pub enum Table {
     Body = b'g',
     /// Epoch and serial number.
     Journal = b'j',
-    /// Epoch, rules and task.
+    /// Epoch, rules and task. No longer written: opening moves these into the journal.
     Node = b'n',
     /// Epoch, rules and key.
     Claim = b'c',

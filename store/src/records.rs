@@ -2,7 +2,7 @@
 
 use prost::Message;
 
-/// What is true of the whole database.
+/// What is true of the whole database. Tag 12 is retired.
 #[derive(Clone, PartialEq, Message)]
 pub struct Meta {
     /// The version of the search's keys.
@@ -23,13 +23,13 @@ pub struct Meta {
     /// All work ever reported.
     #[prost(uint64, tag = "6")]
     pub work: u64,
-    /// The time that it took.
+    /// The CPU time that it took.
     #[prost(uint64, tag = "7")]
     pub micros: u64,
     /// The last number given to a target, fragment, alarm or journal entry.
     #[prost(uint64, tag = "8")]
     pub serial: u64,
-    /// How many claims the journal holds for this epoch.
+    /// About how many claims the journal holds for this epoch.
     #[prost(uint64, tag = "9")]
     pub journalled: u64,
     /// The epoch whose journal is being audited.
@@ -38,15 +38,15 @@ pub struct Meta {
     /// Each stands for its number of spots and all larger ones.
     #[prost(message, repeated, tag = "11")]
     pub onward: Vec<TargetRecord>,
-    /// Whether the last alarm is unexplained, so that this epoch's journal has no limit.
-    #[prost(bool, tag = "12")]
-    pub wary: bool,
     /// Whether this epoch's journal misses some claims.
     #[prost(bool, tag = "13")]
     pub journal_has_gap: bool,
     /// Names the boot of the machine on which it was last opened.
     #[prost(fixed64, optional, tag = "14")]
     pub boot: Option<u64>,
+    /// This epoch's journal has no entry up to this serial number.
+    #[prost(uint64, tag = "15")]
+    pub journal_after: u64,
 }
 
 /// A question that somebody asked, and its answer so far.
@@ -85,7 +85,7 @@ pub struct TargetRecord {
     /// The work spent on it.
     #[prost(uint64, tag = "11")]
     pub work: u64,
-    /// The time that the work took.
+    /// The CPU time that the work took.
     #[prost(uint64, tag = "12")]
     pub micros: u64,
     /// The part of that time before it was claimed.
@@ -133,7 +133,7 @@ pub struct FragmentRecord {
     /// The source that passed it.
     #[prost(uint64, optional, tag = "3")]
     pub checker: Option<u64>,
-    /// The earlier fragments that prove what it assumes.
+    /// The fragments that prove what it assumes, once it has no `floor`.
     #[prost(uint64, repeated, tag = "4")]
     pub needs: Vec<u64>,
     /// A claim that it proves, or empty.
@@ -142,4 +142,7 @@ pub struct FragmentRecord {
     /// The target that it was written for, or 0.
     #[prost(uint64, tag = "6")]
     pub target: u64,
+    /// If not 0, it assumes nimbers of smaller lands than this, some of which lack a whole proof.
+    #[prost(uint32, tag = "7")]
+    pub floor: u32,
 }

@@ -124,7 +124,7 @@ impl Store {
         self.put(Table::Instance.numbered(instance), sequence.encode_to_vec());
     }
 
-    /// All fragments, in an order in which each needs only earlier ones.
+    /// All fragments, oldest first.
     pub fn fragments(&mut self) -> Result<Vec<(u64, FragmentRecord)>> {
         self.read_all(Table::Fragment)
     }
@@ -151,26 +151,43 @@ impl Store {
         self.delete(Table::Body.numbered(id));
     }
 
-    /// What this epoch knows of a task at the top of a proof.
-    pub fn node<T: Message + Default>(&self, rules: u8, task: &[u8]) -> Result<Option<T>> {
-        self.read(&self.in_epoch(Table::Node, &[&[rules], task]))
-    }
-
-    /// Stores what is known of a task.
-    pub fn put_node(&mut self, rules: u8, task: &[u8], node: &impl Message) {
-        self.put(
-            self.in_epoch(Table::Node, &[&[rules], task]),
-            node.encode_to_vec(),
-        );
+    /// Removes the rows in which the first release kept the top of each proof. Gives the rules, the
+    /// task and the value of each.
+    pub fn take_nodes<T: Message + Default>(&mut self) -> Result<Vec<(u8, Vec<u8>, T)>> {
+        let (prefix, mut rows) = (self.in_epoch(Table::Node, &[]), Vec::new());
+        self.scan(&prefix, &after(&prefix), &mut |key, value| {
+            let named = key[prefix.len()..]
+                .split_first()
+                .ok_or_else(|| unreadable(key));
+            rows.push(
+                named.and_then(|(&rules, task)| Ok((rules, task.into(), decode(key, value)?))),
+            );
+            ControlFlow::Continue(())
+        })?;
+        if !rows.is_empty() {
+            self.clear(prefix.clone(), after(&prefix));
+        }
+        rows.into_iter().collect()
     }
 
     /// Appends to this epoch's journal.
     pub fn journal(&mut self, entry: &impl Message) {
-        let serial = self.next_serial().to_be_bytes();
-        self.put(
-            self.in_epoch(Table::Journal, &[&serial]),
-            entry.encode_to_vec(),
-        );
+        let serial = self.next_serial();
+        self.set_journal_entry(serial, Some(entry));
+    }
+
+    /// The entry of this epoch's journal that has a serial number, if there is one.
+    pub fn journal_entry<T: Message + Default>(&self, serial: u64) -> Result<Option<T>> {
+        self.read(&self.in_epoch(Table::Journal, &[&serial.to_be_bytes()]))
+    }
+
+    /// Replaces or deletes an entry of this epoch's journal.
+    pub fn set_journal_entry(&mut self, serial: u64, entry: Option<&impl Message>) {
+        let key = self.in_epoch(Table::Journal, &[&serial.to_be_bytes()]);
+        match entry {
+            Some(entry) => self.put(key, entry.encode_to_vec()),
+            None => self.delete(key),
+        }
     }
 
     /// The first entry of an epoch's journal whose serial number is above `serial`.
@@ -198,8 +215,8 @@ impl Store {
     pub fn raise_epoch(&mut self, stamp: u64) {
         self.meta.epoch += 1;
         (self.meta.stamp, self.meta.claims, self.meta.journalled) = (stamp, 0, 0);
-        self.meta.journal_has_gap = false;
-        for table in [Table::Claim, Table::CostlyClaim, Table::Node] {
+        (self.meta.journal_has_gap, self.meta.journal_after) = (false, self.meta.serial);
+        for table in [Table::Claim, Table::CostlyClaim] {
             self.clear(table.key(&[]), self.in_epoch(table, &[]));
         }
     }

@@ -32,6 +32,10 @@ impl Outbox {
         self.link = None;
     }
 
+    pub fn is_connected(&self) -> bool {
+        self.link.is_some()
+    }
+
     /// Sends a message that means nothing to a later connection.
     pub fn send(&self, message: Up) {
         if let Some(link) = &self.link {
@@ -40,8 +44,8 @@ impl Outbox {
     }
 
     pub fn report(&mut self, mut report: Report) {
-        if self.kept_bytes > MAX_KEPT_BYTES && report.result.is_none() {
-            report.facts.clear();
+        if self.kept_bytes > MAX_KEPT_BYTES && report.ending.is_none() {
+            report.news.clear();
             return self.send(Up::Report(report));
         }
         self.sequence += 1;

@@ -129,7 +129,7 @@ impl Life<'_> {
                 }
                 () = &mut heartbeat => {
                     self.worker.heartbeat();
-                    let interval = Duration::from_micros(self.worker.pace.lock().heartbeat_micros);
+                    let interval = self.worker.heartbeat_interval();
                     heartbeat.as_mut().reset(Instant::now() + interval.max(FIRST_RETRY));
                 }
             }
@@ -138,7 +138,7 @@ impl Life<'_> {
 
     fn receive(&self, message: Down) {
         match message {
-            Down::Job(_) => self.last_busy.set(Instant::now()),
+            Down::Job(_) | Down::Agenda(_) => self.last_busy.set(Instant::now()),
             Down::Done(_) => self.coordinator_done.notify_waiters(),
             _ => {}
         }

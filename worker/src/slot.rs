@@ -1,38 +1,36 @@
-//! One thread's share of a worker: it runs one job at a time, and reports as it goes.
+//! One thread of a worker: it runs one errand at a time.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
 
-use sprouts_proto::{Job, Report, job, report};
-use sprouts_search::{Pulse, Searcher, Tables};
+use sprouts_proto::ending::Result as Said;
+use sprouts_proto::{Explore, Explored, Job, Up, job};
+use sprouts_search::{Searcher, Solver, Task};
 
 use crate::audit::audit;
 use crate::check::Checker;
 use crate::clock::Clock;
-use crate::jobs;
-use crate::mailbox::{Errand, Order};
-use crate::shelf::on_the_wire;
-use crate::worker::Worker;
+use crate::desk::Errand;
+use crate::jobs::{self, Failure};
+use crate::stint::{Account, Common, Stint};
+use crate::wire::rules_of;
 
-/// Facts are reported at once when this many bytes of them are waiting.
-const FACT_BYTES: usize = 256 << 10;
-
-/// A slot, with the searchers that stay warm between its jobs.
-pub struct Slot<'w> {
-    worker: &'w Worker,
+/// One thread's state. The thread needs the search's stack.
+pub struct Slot {
+    common: Arc<Common>,
     index: usize,
-    searchers: BTreeMap<u32, (Arc<Tables>, Searcher)>,
+    /// By rules.
+    searchers: BTreeMap<u32, (Solver, Searcher)>,
     checker: Checker,
 }
 
-impl<'w> Slot<'w> {
-    /// The slot of this index. Its thread needs the search's stack.
-    pub fn new(worker: &'w Worker, index: usize) -> Self {
+type Solving = Result<Solver, String>;
+
+impl Slot {
+    pub(crate) fn new(common: Arc<Common>, index: usize) -> Self {
         Self {
-            worker,
+            common,
             index,
             searchers: BTreeMap::new(),
             checker: Checker::default(),
@@ -41,166 +39,101 @@ impl<'w> Slot<'w> {
 
     /// Runs its next errand, if it has one.
     pub fn step(&mut self, clock: &dyn Clock) {
-        let mailbox = &self.worker.mailboxes[self.index];
-        match mailbox.take() {
-            Some(Errand::Run(job)) => self.run(job, clock),
+        let common = self.common.clone();
+        match common.desk.take(self.index) {
+            Some(Errand::Job(mut job)) => {
+                let (kind, purpose) = (job.kind.take(), (job.rules, job.lease, job.target));
+                self.run(purpose, clock, |slot, solver, stint| {
+                    let kind =
+                        kind.ok_or("this worker does not know the kind of job".to_owned())?;
+                    slot.do_job(&job, kind, solver, stint).map(Some)
+                });
+            }
+            Some(Errand::Search(search, agenda)) => {
+                let has_ended = self.run(
+                    (search.rules, 0, search.target),
+                    clock,
+                    |slot, solver, stint| {
+                        jobs::search(slot.searcher(search.rules, solver?), &search.task, stint)
+                    },
+                );
+                if has_ended {
+                    common.desk.end_search(&search, agenda);
+                }
+            }
+            Some(Errand::Explore(explore)) => self.explore(explore),
             Some(Errand::Forget) => self.searchers.clear(),
             None => {}
         }
-        mailbox.finished();
+        common.desk.finished(self.index);
     }
 
-    fn run(&mut self, mut job: Job, clock: &dyn Clock) {
-        let (stamp, tables) = {
-            let shelf = self.worker.shelf.lock();
-            (shelf.stamp, shelf.tables(job.rules))
+    /// Runs and reports an errand. Returns whether it had a result.
+    fn run(
+        &mut self,
+        (rules, lease, target): (u32, u64, u64),
+        clock: &dyn Clock,
+        errand: impl FnOnce(&mut Self, Solving, &mut Stint) -> Result<Option<Said>, Failure>,
+    ) -> bool {
+        let common = self.common.clone();
+        let (stamp, solver) = {
+            let solvers = common.solvers.lock();
+            (solvers.stamp, solvers.get(rules))
         };
-        let kind = job.kind.take();
-        let mut reporter = Reporter::new(self.worker, &job, stamp, clock);
-        let attempt =
-            AssertUnwindSafe(
-                || match kind.ok_or("this worker does not know the kind of job")? {
-                    job::Kind::Search(search) => {
-                        jobs::search(self.searcher(job.rules, tables?), search, &mut reporter)
-                    }
-                    job::Kind::Certify(certify) => {
-                        jobs::certify(self.searcher(job.rules, tables?), certify, &mut reporter)
-                    }
-                    job::Kind::Audit(claims) => {
-                        audit(self.searcher(job.rules, tables?), &claims, &mut reporter)
-                    }
-                    job::Kind::Check(check) => {
-                        jobs::check(&mut self.checker, job.rules, &check, &mut reporter)
-                    }
-                },
-            );
-        let result = catch_unwind(attempt).unwrap_or_else(|_| {
-            *self = Self::new(self.worker, self.index);
-            Err("the job panicked".into())
-        });
-        reporter.send(Some(result.unwrap_or_else(report::Result::Failed)));
-    }
-
-    fn searcher(&mut self, rules: u32, tables: Arc<Tables>) -> &mut Searcher {
-        self.searchers
-            .retain(|&other, (old, _)| other != rules || Arc::ptr_eq(old, &tables));
-        let (_, searcher) = self
-            .searchers
-            .entry(rules)
-            .or_insert_with(|| (tables.clone(), Searcher::new(tables)));
-        searcher
-    }
-}
-
-/// A running job's line to the outside: progress goes out, and orders come in.
-pub(crate) struct Reporter<'a> {
-    worker: &'a Worker,
-    clock: &'a dyn Clock,
-    /// The next report, but for its facts, time and result.
-    report: Report,
-    facts: Vec<u8>,
-    reported_at: Duration,
-    /// The job's work so far, and how much of it came before the current call of the search.
-    work: u64,
-    work_before_call: u64,
-}
-
-impl<'a> Reporter<'a> {
-    fn new(worker: &'a Worker, job: &Job, stamp: u64, clock: &'a dyn Clock) -> Self {
-        let &Job {
-            lease,
-            slot,
-            target,
-            rules,
-            ..
-        } = job;
-        let report = Report {
+        let account = Account {
             stamp,
-            lease,
-            slot,
-            target,
             rules,
-            ..Report::default()
+            lease,
+            target,
         };
-        Self {
-            worker,
-            clock,
-            report,
-            facts: Vec::new(),
-            reported_at: clock.now(),
-            work: 0,
-            work_before_call: 0,
-        }
-    }
-
-    /// The job's work so far.
-    pub fn work(&self) -> u64 {
-        self.work
-    }
-
-    pub fn order(&self) -> Order {
-        self.worker.mailboxes[self.report.slot as usize].order()
-    }
-
-    /// Readies a searcher for a call, whose pulses count work from zero.
-    pub fn begin_call(&mut self, searcher: &mut Searcher) {
-        self.work_before_call = self.work;
-        searcher.share_from(
-            self.worker
-                .pace
-                .lock()
-                .share_from
-                .try_into()
-                .unwrap_or(u8::MAX),
-        );
-    }
-
-    /// Takes a pulse of the search. Breaks if the job should stop.
-    pub fn pulse(&mut self, pulse: Pulse) -> ControlFlow<()> {
-        pulse
-            .found
-            .iter()
-            .for_each(|fact| on_the_wire(fact).pack_into(&mut self.facts));
-        (self.report.proof, self.report.disproof) = (pulse.numbers.proof, pulse.numbers.disproof);
-        self.progress(pulse.work)
-    }
-
-    /// Notes the work of the current call so far. Breaks if the job should stop.
-    pub fn progress(&mut self, work_in_call: u64) -> ControlFlow<()> {
-        let done = (self.work_before_call + work_in_call).saturating_sub(self.work);
-        self.work += done;
-        self.report.work += done;
-        self.clock.worked(done);
-        if self.is_due() {
-            self.send(None);
-        }
-        if self.order() == Order::Stop {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    fn is_due(&self) -> bool {
-        let pace = *self.worker.pace.lock();
-        let interval = match self.facts.len() {
-            0 => pace.heartbeat_micros,
-            1..FACT_BYTES => pace.report_micros,
-            _ => 0,
+        let mut stint = Stint::new(&common, clock, self.index, account);
+        let result = catch_unwind(AssertUnwindSafe(|| errand(self, solver, &mut stint)));
+        let said = match result {
+            Ok(Ok(said)) => said,
+            Ok(Err(Failure::Here(why))) => Some(Said::Failed(why)),
+            Ok(Err(Failure::Anywhere(why))) => Some(Said::Impossible(why)),
+            Err(_) => {
+                *self = Self::new(common.clone(), self.index);
+                Some(Said::Failed("the job panicked".into()))
+            }
         };
-        self.clock.now() >= self.reported_at + Duration::from_micros(interval)
+        let has_result = said.is_some();
+        stint.end(said);
+        has_result
     }
 
-    fn send(&mut self, result: Option<report::Result>) {
-        let now = self.clock.now();
-        let micros = (now - std::mem::replace(&mut self.reported_at, now)).as_micros() as u64;
-        let facts = std::mem::take(&mut self.facts).into();
-        self.worker.outbox.lock().report(Report {
-            micros,
-            facts,
-            result,
-            ..self.report.clone()
-        });
-        self.report.work = 0;
+    fn do_job(
+        &mut self,
+        &Job { rules, .. }: &Job,
+        kind: job::Kind,
+        solver: Solving,
+        stint: &mut Stint,
+    ) -> Result<Said, Failure> {
+        match kind {
+            job::Kind::Rungs(rungs) => Ok(jobs::climb(self.searcher(rules, solver?), rungs, stint)),
+            job::Kind::Certify(job) => jobs::certify(self.searcher(rules, solver?), job, stint),
+            job::Kind::Check(check) => jobs::check(&mut self.checker, rules, &check, stint),
+            job::Kind::Audit(job) => {
+                let searcher = self.searcher(rules, solver?);
+                Ok(audit(searcher, rules_of(rules)?, &job, stint))
+            }
+        }
+    }
+
+    fn explore(&mut self, Explore { id, rules, task }: Explore) {
+        let solver = self.common.solvers.lock().get(rules).ok();
+        let explore = |solver| jobs::explore(self.searcher(rules, solver), &Task(task)).ok();
+        let views = solver.and_then(explore).unwrap_or_default();
+        let outbox = self.common.outbox.lock();
+        outbox.send(Up::Explored(Explored { id, views }));
+    }
+
+    fn searcher(&mut self, rules: u32, solver: Solver) -> &mut Searcher {
+        self.searchers
+            .retain(|&other, (old, _)| other != rules || old.is(&solver));
+        let entry = self.searchers.entry(rules);
+        let (_, searcher) = entry.or_insert_with(|| (solver.clone(), solver.searcher()));
+        searcher.set_sharing(self.common.progress.lock().sharing());
+        searcher
     }
 }

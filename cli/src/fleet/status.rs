@@ -120,6 +120,10 @@ fn summary(status: &Status, rules: Rules) -> String {
             status.cpu_seconds / 3600.0
         ),
     ];
+    let is_waiting = status.workers.is_empty() && status.targets.iter().any(|target| target.active);
+    lines.extend(
+        is_waiting.then(|| "there are targets but no workers; start `sprouts worker`".into()),
+    );
     lines.extend(
         status
             .auditing

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::Context;
 use sprouts_game::{Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, Certificate, Claim, Config, Guide, Limits, Searcher, Tables, Task};
+use sprouts_search::{
+    Answer, Certificate, Claim, Config, Guide, Limits, Searcher, Sharing, Solver, Task,
+};
 use sprouts_worker::flags::read_model;
 
 use crate::exit::bad_input;
@@ -17,6 +19,7 @@ pub fn guide_named(path: Option<&Path>) -> anyhow::Result<Option<Guide>> {
 }
 
 pub struct Alone {
+    pub solver: Solver,
     pub searcher: Searcher,
     /// How many nimbers it has found.
     pub nimbers: usize,
@@ -24,16 +27,15 @@ pub struct Alone {
 
 impl Alone {
     pub fn new(memory: usize, guide: Guide) -> anyhow::Result<Self> {
-        let tables = Tables::new(
-            Rules::NORMAL,
-            Config {
-                memory,
-                threads: 1,
-                guide,
-            },
-        )?;
+        let solver = Solver::new(Rules::NORMAL, Config::alone(memory, guide))?;
+        let mut searcher = solver.searcher();
+        searcher.set_sharing(Sharing {
+            nimbers: 0,
+            ..Sharing::NOTHING
+        });
         Ok(Self {
-            searcher: Searcher::new(tables),
+            solver,
+            searcher,
             nimbers: 0,
         })
     }
@@ -48,7 +50,7 @@ impl Alone {
                 ..Limits::NONE
             },
             &mut |pulse| {
-                self.nimbers += pulse.found.len();
+                self.nimbers += pulse.news.affirmed.len();
                 ControlFlow::Continue(())
             },
         );
@@ -64,7 +66,9 @@ impl Alone {
         } else {
             Claim::Loss
         };
-        let certificate = self.searcher.certificate(position, claim, u64::MAX)?;
+        let certificate = (self.searcher).certificate(position, claim, u64::MAX, &mut |_| {
+            ControlFlow::Continue(())
+        })?;
         certificate.with_context(|| format!("the search's answer for {position} has no proof"))
     }
 }

@@ -119,7 +119,7 @@ impl Train {
                 )?;
                 progress.inc(1);
             }
-            facts.extend(alone.searcher.tables().nimbers());
+            facts.extend(alone.solver.nimbers());
         }
         progress.finish_and_clear();
         Ok(facts)

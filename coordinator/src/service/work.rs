@@ -101,7 +101,7 @@ struct Remote(mpsc::Sender<tonic::Result<ToWorker>>);
 impl Peer for Remote {
     fn send(&self, message: Down) -> bool {
         let lagging = MAX_BEHIND - self.0.capacity() > MISSES_FACTS;
-        (lagging && matches!(message, Down::Facts(_)))
+        (lagging && matches!(message, Down::Bulletin(_)))
             || self
                 .0
                 .try_send(Ok(ToWorker {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use sprouts_board::{Board, Turn};
 use sprouts_game::{Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, Config, Fact, Guide, Limits, Numbers, Searcher, Tables, Task};
+use sprouts_search::{Answer, Config, Fact, Guide, Limits, Numbers, Searcher, Solver, Task};
 
 /// The most turns that are weighed. A region can be split in more ways than anyone can list.
 const MAX_TURNS: usize = 200_000;
@@ -86,30 +86,19 @@ pub(super) struct Oracle {
 
 impl Oracle {
     pub fn new(rules: Rules, resources: &Resources, seed: u64) -> Self {
-        let tables = || {
-            let (memory, guide) = (resources.memory, Guide::builtin());
-            let tables = Tables::new(
-                rules,
-                Config {
-                    memory,
-                    threads: 1,
-                    guide,
-                },
-            );
-            tables.inspect_err(|error| tracing::warn!("{error}")).ok()
+        let solver = || {
+            let solver = Solver::new(rules, Config::alone(resources.memory, Guide::builtin()));
+            solver.inspect_err(|error| tracing::warn!("{error}")).ok()
         };
-        let agree = |tables: &Arc<Tables>| {
+        let agree = |solver: &Solver| {
             let facts = (resources.seeds)(rules);
-            let learnt = facts.iter().try_for_each(|fact| tables.learn(fact));
+            let learnt = facts.iter().try_for_each(|fact| solver.learn(fact));
             learnt
                 .inspect_err(|error| tracing::warn!("stored facts are not used: {error}"))
                 .is_ok()
         };
-        let searcher = tables().filter(agree).or_else(tables).map(|tables| {
-            let mut searcher = Searcher::new(tables);
-            searcher.share_from(u8::MAX);
-            searcher
-        });
+        let solver = solver().filter(agree).or_else(solver);
+        let searcher = solver.map(|solver| solver.searcher());
         let random = fastrand::Rng::with_seed(seed);
         Self {
             rules,

@@ -1,91 +1,118 @@
-//! Depth-first proof-number search over couples.
+//! Depth-first proof-number search over couples, as one of many threads runs it.
 
-mod expand;
-mod open;
+mod appraiser;
+mod choice;
+mod crowd;
+mod expander;
+mod path;
 mod ranking;
-mod split;
-mod sums;
 mod watch;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use sprouts_game::packed::Sum;
+use sprouts_game::packed::mix;
 use sprouts_game::{Nimber, Outcome};
 
-use crate::fact::key_bytes;
+use crate::couple::{Couple, Couples};
+use crate::facts::{Knowledge, NOTED_VALUES, bit, cost_of};
 use crate::game::Game;
-use crate::tables::{Knowledge, bit, cost_of, hash_key};
-use crate::{BadKey, Fact, Numbers, Tables};
-pub(crate) use open::Step;
-use open::{Node, Open};
+use crate::key::{BadKey, hash_key, key_bytes};
+use crate::news::{Fact, News, Sharing};
+use crate::numbers::{Numbers, runner_up_limit};
+use crate::open::{Node, NodeId, Step};
+use crate::shared::Shared;
+use appraiser::{Appraiser, Guess, both_lost};
+use choice::{Choice, choose};
+use crowd::{Crowd, Pick};
+use expander::Expander;
+use path::Path;
 pub(crate) use ranking::Ranking;
-pub(crate) use watch::Watch;
+pub use watch::Pulse;
+use watch::Unwinding;
+pub(crate) use watch::{Report, Watch};
 
 /// A node looks its options up again once this many children have been made since it last did.
 const REFRESH_WORK: u64 = 40;
-/// Moves that were held back are made once a node has taken this many children for each of them.
-const PATIENCE: f32 = 1.5;
-/// The same for all other unmade moves. A probable repeat may be none, and the only cheap win.
-const LAST_PATIENCE: f32 = 3.0;
+/// How far the search for a smaller land's nimber may overrun its limit, which saves coming back to it often.
+const OVERRUN: f32 = 2.0;
 
 /// One thread's search.
 pub(crate) struct Dfpn<G> {
-    pub game: G,
-    pub tables: Arc<Tables>,
-    open: Open,
-    /// Children made since this thread began.
-    pub work: u64,
-    /// The least cost of a fact that is reported.
-    pub share_from: u8,
+    pub judge: Appraiser<G>,
+    pub expander: Expander,
+    /// Tells this thread from the solver's others.
+    id: u32,
+    path: Path,
+    crowd: Crowd,
+    sharing: Sharing,
+    news: News,
+    /// The speculation on the way to the couple that is entered next.
+    waste: f32,
     /// What won the couple that was last found to be won.
     winner: Step,
-    scratch: expand::Scratch,
-    sum: Sum,
-}
-
-/// Where a node's effort should go next.
-struct Choice {
-    numbers: Numbers,
-    best: usize,
-    runner_up: f32,
 }
 
 impl<G: Game> Dfpn<G> {
-    pub fn new(mut game: G, tables: Arc<Tables>) -> Self {
-        let open = Open::new(game.take_memory(tables.searcher_bytes()));
+    pub fn new(mut game: G, shared: Arc<Shared>) -> Self {
+        let left = game.take_memory(shared.thread_bytes);
+        shared.open.set_limit(left * shared.threads);
         Self {
-            game,
-            tables,
-            open,
-            work: 0,
-            share_from: 0,
+            id: shared.searchers.fetch_add(1, Ordering::Relaxed),
+            path: Path::new(shared.clone()),
+            crowd: Crowd::new(mix(shared.seed)),
+            judge: Appraiser { game, shared },
+            expander: Expander::default(),
+            sharing: Sharing::NOTHING,
+            news: News::default(),
+            waste: 0.0,
             winner: Step::Heap(0),
-            scratch: expand::Scratch::default(),
-            sum: Sum::default(),
         }
     }
 
-    /// Swaps the game for one under the same rules, and keeps the open couples.
+    /// Swaps the game for one under the same rules.
     pub fn replace_game(&mut self, mut game: G) {
-        game.take_memory(self.tables.searcher_bytes());
-        self.game = game;
+        game.take_memory(self.judge.shared.thread_bytes);
+        self.judge.game = game;
     }
 
-    fn search_couple(
-        &mut self,
-        watch: &mut Watch,
-        key: &[u64],
-        heap: u8,
-        limit: Numbers,
-    ) -> Numbers {
-        let hash = hash_key(key);
-        match self.tables.get(key, hash).outcome(heap) {
-            Some(outcome) => {
-                self.open.take(key, hash, heap);
-                Numbers::solved(outcome)
-            }
-            None => self.search_options(watch, (key, hash, heap), limit, true),
+    pub fn set_sharing(&mut self, sharing: Sharing) {
+        self.sharing = sharing;
+        self.path.tell_from = 1_u64.checked_shl(sharing.open.into()).unwrap_or(u64::MAX);
+    }
+
+    /// Children made since this thread began.
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.expander.work
+    }
+
+    /// Searches beside other threads until the couples are solved, their numbers exceed `limit`, or
+    /// the watch says stop.
+    pub fn take_part(&mut self, watch: &mut Watch, root: &mut Couples, limit: Numbers) -> Numbers {
+        watch.is_insistent = false;
+        self.path.catch_up(self.work());
+        loop {
+            self.waste = 0.0;
+            let numbers = self.search(watch, root, limit);
+            let Some(Unwinding::Crowded(waste)) = watch.unwinding else {
+                return watch.check(numbers);
+            };
+            watch.unwinding = None;
+            self.crowd.bear(waste);
         }
+    }
+
+    /// The outcome of a couple, unless the watch says stop.
+    pub fn outcome_of(&mut self, watch: &mut Watch, couple: Couple) -> Option<Outcome> {
+        let numbers = self.search(watch, &mut couple.into(), Numbers::UNLIMITED);
+        watch.check(numbers).outcome()
+    }
+
+    /// A land's nimber, unless the watch says stop.
+    pub fn nimber_of(&mut self, watch: &mut Watch, key: &[u64]) -> Option<u8> {
+        let found = self.try_heaps(watch, key);
+        found.map_err(|numbers| watch.check(numbers)).ok()
     }
 
     /// Solves a couple from its options, whatever the tables say of the couple itself. Returns the
@@ -96,47 +123,198 @@ impl<G: Game> Dfpn<G> {
         key: &[u64],
         heap: u8,
     ) -> Option<Option<Step>> {
-        let outcome = self
-            .search_options(watch, (key, hash_key(key), heap), Numbers::UNLIMITED, false)
-            .outcome()?;
-        Some((outcome == Outcome::Win).then_some(self.winner))
+        let couple = (key, hash_key(key), heap);
+        let numbers = self.search_options(watch, couple, Numbers::UNLIMITED, false);
+        Some((watch.check(numbers).outcome()? == Outcome::Win).then_some(self.winner))
+    }
+
+    /// Reports if that is due, and tells whether the thread is on its way out.
+    #[inline]
+    pub fn must_leave(&mut self, watch: &mut Watch) -> bool {
+        if watch.is_due(self.work()) {
+            self.pulse(watch);
+        }
+        watch.unwinding.is_some()
+    }
+
+    /// Tells what the thread has done, and hears what others have.
+    #[cold]
+    pub fn pulse(&mut self, watch: &mut Watch) {
+        let now = self.work();
+        let work = watch.lap(now);
+        self.judge.shared.open.tick(work);
+        self.path.catch_up(now);
+        self.news.open.append(&mut self.path.estimates);
+        watch.send(Pulse {
+            work,
+            looks: std::mem::take(&mut self.crowd.looks),
+            numbers: self.path.outermost_numbers(),
+            news: std::mem::take(&mut self.news),
+            path: self.path.names(self.path.tell_from / 4),
+        });
+        if !watch.is_insistent && !watch.is_stopped() && self.path.has_company() {
+            let due = self.path.first_due(now).inspect(|_| self.crowd.relax());
+            let depth = due.into_iter().chain(self.path.first_solved()).min();
+            watch.unwinding = depth.map(Unwinding::To).or(watch.unwinding);
+        }
+    }
+
+    fn search(&mut self, watch: &mut Watch, option: &mut Couples, limit: Numbers) -> Numbers {
+        if G::PAIRED && option.second.is_some() {
+            return self.search_pair(watch, option, limit);
+        }
+        let couple = &mut option.first;
+        while couple.single().is_none() {
+            couple.refold(&self.judge.shared.facts);
+            self.judge.put_hardest_last(couple);
+            let numbers = self.judge.numbers_of(couple);
+            if numbers.outcome().is_some() || numbers.exceed(limit) || watch.unwinding.is_some() {
+                return numbers;
+            }
+            if couple.single().is_none() {
+                let slack = ((limit.proof - numbers.proof) / G::SUM_WEIGHTS.proof)
+                    .min((limit.disproof - numbers.disproof) / G::SUM_WEIGHTS.disproof);
+                if self.narrow_first(watch, couple, slack).is_stuck() {
+                    return Numbers::STUCK;
+                }
+            }
+        }
+        let key = couple.single().expect("one land is left");
+        self.search_couple(watch, key, couple.heap, limit)
+    }
+
+    fn search_pair(&mut self, watch: &mut Watch, pair: &mut Couples, limit: Numbers) -> Numbers {
+        let second = pair.second.take().expect("a pair");
+        let mut halves = [std::mem::take(&mut pair.first), *second].map(Couples::from);
+        let mut numbers = (halves.each_ref()).map(|half| self.judge.numbers_of(&half.first));
+        loop {
+            let near = usize::from(numbers[1].proof < numbers[0].proof);
+            let far = numbers[1 - near];
+            let proof = limit.proof.min(runner_up_limit(far.proof));
+            numbers[near] = self.search(
+                watch,
+                &mut halves[near],
+                numbers[near].with_room(proof, limit.disproof - far.disproof),
+            );
+            if numbers[near].outcome() == Some(Outcome::Loss) {
+                *pair = std::mem::take(&mut halves[1 - near]);
+                return self.search(watch, pair, limit);
+            }
+            let is_stuck = numbers[near].is_stuck();
+            let both = if is_stuck {
+                Numbers::STUCK
+            } else {
+                both_lost(numbers)
+            };
+            let must_leave = is_stuck || watch.unwinding.is_some();
+            if both.outcome().is_some() || both.exceed(limit) || must_leave {
+                *pair = Couples::new(halves.into_iter().map(|half| half.first));
+                return both;
+            }
+        }
+    }
+
+    /// Works on the nimber of a sum's first land, until the effort left has grown by `slack`.
+    /// Returns the numbers of the last couple that it tried.
+    fn narrow_first(&mut self, watch: &mut Watch, couple: &mut Couple, slack: f32) -> Numbers {
+        let key = couple.keys().next().expect("several lands");
+        let Guess {
+            nimber,
+            if_right,
+            if_wrong,
+        } = self.judge.guess(key);
+        let most = (if_right.min(if_wrong) + slack) * OVERRUN;
+        let mut limit = Numbers::UNLIMITED;
+        *(if if_right <= if_wrong {
+            &mut limit.disproof
+        } else {
+            &mut limit.proof
+        }) = most;
+        let numbers = self.search_couple(watch, key, nimber, limit);
+        let found = match numbers.outcome() {
+            Some(Outcome::Loss) => Ok(nimber),
+            // The next guess would be the same one: the tables or the hunch cannot move on.
+            Some(Outcome::Win)
+                if nimber >= NOTED_VALUES || self.judge.game.recall(key).is_some() =>
+            {
+                self.try_heaps(watch, key)
+            }
+            _ => Err(numbers),
+        };
+        if let Ok(nimber) = found {
+            couple.remove_first();
+            couple.heap ^= nimber;
+        }
+        found.err().unwrap_or(Numbers::LOST)
+    }
+
+    /// A land's nimber, or else the numbers of the couple that was left open.
+    fn try_heaps(&mut self, watch: &mut Watch, key: &[u64]) -> Result<u8, Numbers> {
+        for heap in 0..=u8::MAX {
+            if let Some(nimber) = self.judge.shared.facts.get(key, hash_key(key)).nimber() {
+                return Ok(nimber);
+            }
+            let numbers = self.search_couple(watch, key, heap, Numbers::UNLIMITED);
+            match numbers.outcome().ok_or(numbers)? {
+                Outcome::Loss => return Ok(heap),
+                Outcome::Win if G::OUTCOME_ONLY => return Ok(1),
+                Outcome::Win => {}
+            }
+        }
+        watch.fail(BadKey::Malformed);
+        Err(Numbers::UNLIMITED.open())
+    }
+
+    fn search_couple(
+        &mut self,
+        watch: &mut Watch,
+        key: &[u64],
+        heap: u8,
+        limit: Numbers,
+    ) -> Numbers {
+        let (hash, shared) = (hash_key(key), &self.judge.shared);
+        match shared.facts.get(key, hash).outcome(heap) {
+            Some(outcome) => {
+                shared.open.forget(NodeId::new(hash, heap));
+                Numbers::solved(outcome)
+            }
+            None => self.search_options(watch, (key, hash, heap), limit, true),
+        }
     }
 
     fn search_options(
         &mut self,
         watch: &mut Watch,
-        (key, hash, heap): (&[u64], u64, u8),
+        couple: (&[u64], u64, u8),
         limit: Numbers,
         trusting: bool,
     ) -> Numbers {
-        let Some(mut node) = self.open_node(watch, key, hash, heap) else {
-            return Numbers::WON;
+        let waste = self.waste;
+        let taken = self.path.enter(couple, self.work(), waste);
+        let expand = || {
+            let mut node = self.expander.expand(&mut self.judge, couple)?;
+            node.refreshed = (self.id, self.expander.work);
+            Ok(node)
         };
-        watch.depth += 1;
-        let numbers = self.drive(watch, &mut node, limit, trusting);
-        watch.depth -= 1;
-        match numbers.outcome() {
-            Some(outcome) => self.record(watch, (key, hash, heap), outcome, 0, node.work),
-            None => {
-                node.numbers = numbers;
-                self.open.put(node, self.work);
+        let mut node = match taken.map_or_else(expand, Ok) {
+            Ok(node) => node,
+            Err(expander::Won { step, excluded }) => {
+                self.winner = step;
+                self.record(couple, Outcome::Win, excluded);
+                return Numbers::WON;
             }
+        };
+        self.check_room(watch, &node);
+        let numbers = self.drive(watch, &mut node, limit, trusting);
+        self.waste = waste;
+        // Whatever brought the thread back to this couple, it has been here now.
+        let depth = Unwinding::To(self.path.depth());
+        watch.unwinding.take_if(|unwinding| *unwinding == depth);
+        match numbers.outcome() {
+            Some(outcome) => self.record(couple, outcome, 0),
+            None => self.path.leave(node, numbers, self.expander.work),
         }
         numbers
-    }
-
-    /// Takes a couple's node from among the open ones, or makes it. A couple that is won at once has none.
-    #[inline]
-    fn open_node(
-        &mut self,
-        watch: &mut Watch,
-        key: &[u64],
-        hash: u64,
-        heap: u8,
-    ) -> Option<Box<Node>> {
-        self.open
-            .take(key, hash, heap)
-            .or_else(|| self.expand(watch, key, hash, heap))
     }
 
     /// Searches a node's most promising option, again and again.
@@ -147,198 +325,171 @@ impl<G: Game> Dfpn<G> {
         limit: Numbers,
         trusting: bool,
     ) -> Numbers {
-        // A couple that is surely lost is proved in one go, and so is each of its options.
-        let limit = if node.hunch.is_some() {
-            Numbers::UNLIMITED
-        } else {
-            limit
-        };
+        let limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
+        let here = Unwinding::To(self.path.depth());
         loop {
-            if self.work - node.refreshed > REFRESH_WORK {
-                if let Some(outcome) = self
-                    .tables
-                    .get(&node.key, node.hash)
-                    .outcome(node.heap)
-                    .filter(|_| trusting)
-                {
-                    return Numbers::solved(outcome);
-                }
-                if self.refresh(node) {
-                    return Numbers::WON;
-                }
+            let is_back = watch.unwinding.take_if(|it| *it == here).is_some();
+            let (thread, count) = node.refreshed;
+            if (is_back || thread != self.id || self.work() - count > REFRESH_WORK)
+                && let Some(outcome) = self.refresh(node, trusting)
+            {
+                return Numbers::solved(outcome);
             }
-            let Some(Choice {
-                numbers,
-                best,
-                runner_up,
-            }) = choose(node).filter(|_| !is_overdue(node))
-            else {
-                if node.unmade.is_empty() {
-                    return if node.is_complete {
-                        Numbers::LOST
-                    } else {
-                        self.give_up(watch, node)
-                    };
+            let work = self.path.last().work(self.expander.work);
+            let Some(choice) = choose(node, work) else {
+                match self.widen(watch, node) {
+                    Some(numbers) => return numbers,
+                    None => continue,
                 }
-                if self.widen(node) {
-                    return Numbers::WON;
-                }
-                continue;
             };
-            if watch.depth == 1 {
-                watch.numbers = numbers;
+            self.path.last().numbers = Some(choice.numbers);
+            if choice.numbers.exceed(limit) {
+                return choice.numbers;
             }
-            if numbers.exceed(limit) || watch.must_stop(self.work) {
-                return numbers;
+            if self.must_leave(watch) {
+                match watch.unwinding == Some(here) {
+                    true => continue,
+                    false => return choice.numbers,
+                }
             }
-            let (edge, before) = (&mut node.edges[best], self.work);
-            let child_limit = if node.hunch.is_some() || edge.is_sure_win {
-                Numbers::UNLIMITED
-            } else {
-                let proof = limit.disproof - numbers.disproof + edge.numbers.proof;
-                let disproof = limit.proof - node.weights.proof * node.work as f32;
-                edge.numbers
-                    .with_room(proof, disproof.min(runner_up_limit(runner_up)))
+            let Some(pick) = self.pick(watch, node, &choice) else {
+                return choice.numbers;
             };
-            let found = self.search(watch, &mut edge.question, child_limit);
-            edge.numbers = found;
-            node.work += self.work - before;
-            match found.outcome() {
-                Some(Outcome::Loss) => return self.win_by(node, best),
-                Some(Outcome::Win) => drop(node.edges.swap_remove(best)),
+            let child_limit = choice.limit_of((node, work), pick.edge, pick.runner_up, limit);
+            let (edge, waste) = (&mut node.edges[pick.edge], self.path.last().waste);
+            self.waste = waste + pick.speculation;
+            edge.numbers = self.search(watch, &mut edge.option, child_limit);
+            if let Some(Unwinding::Crowded(refusal)) = watch.unwinding {
+                (edge.refusal, watch.unwinding) = (refusal - waste + 1e-3, None);
+            }
+            match edge.numbers.outcome() {
+                Some(Outcome::Loss) => return Numbers::solved(self.win_by(node, pick.edge)),
+                Some(Outcome::Win) => drop(node.edges.swap_remove(pick.edge)),
                 None => {}
             }
         }
     }
 
-    /// Stops the search at a node that has moves which were never listed.
-    fn give_up(&mut self, watch: &mut Watch, node: &Node) -> Numbers {
-        let mut text = String::new();
-        self.game.write_key(&node.key, &mut text);
-        watch.fail(BadKey::TooManyMoves(text));
-        Numbers::UNLIMITED.open()
+    /// The option to go into, or `None` if the thread turns back from a crowd.
+    #[inline]
+    fn pick(&mut self, watch: &mut Watch, node: &Node, choice: &Choice) -> Option<Pick> {
+        self.path.last().chosen = self.expander.work;
+        let best = Pick {
+            edge: choice.best,
+            speculation: 0.0,
+            runner_up: choice.runner_up,
+        };
+        if watch.is_insistent || !self.path.has_company() {
+            return Some(best);
+        }
+        let (judge, path) = (&mut self.judge, &mut self.path);
+        let pick = self.crowd.choose(judge, path, (node, choice.numbers), best);
+        pick.map_err(|waste| watch.unwinding = Some(Unwinding::Crowded(waste)))
+            .ok()
     }
 
-    fn win_by(&mut self, node: &Node, edge: usize) -> Numbers {
+    /// Gives a node more options. Returns its numbers if that, or having no more, decides it.
+    fn widen(&mut self, watch: &mut Watch, node: &mut Node) -> Option<Numbers> {
+        if !node.unmade.is_empty() {
+            if let Err(won) = self.expander.widen(&mut self.judge, node) {
+                self.winner = won.step;
+                return Some(Numbers::WON);
+            }
+            self.check_room(watch, node);
+            // Widening a very large node again and again must not outlast a stop.
+            let is_stopped =
+                !node.unmade.is_empty() && self.must_leave(watch) && watch.is_stopped();
+            return self.path.last().numbers.filter(|_| is_stopped);
+        }
+        if !node.is_complete {
+            let text = watch.obstacle.insert(String::new());
+            self.judge.game.write_key(&node.key, text);
+        }
+        let is_lost = node.is_complete && node.edges.is_empty();
+        Some(if is_lost {
+            Numbers::LOST
+        } else {
+            Numbers::STUCK
+        })
+    }
+
+    #[inline]
+    fn check_room(&mut self, watch: &mut Watch, node: &Node) {
+        if !self.path.has_room_for(node) {
+            let mut text = String::new();
+            self.judge.game.write_key(&node.key, &mut text);
+            watch.fail(BadKey::TooLittleMemory(text));
+        }
+    }
+
+    fn win_by(&mut self, node: &Node, edge: usize) -> Outcome {
         self.winner = node.edges[edge].step;
         if let Step::Move(index) = self.winner {
-            self.teach(node, index);
+            self.expander.teach(&mut self.judge.game, node, index);
         }
-        Numbers::WON
+        Outcome::Win
     }
 
-    /// Brings a node's edges up to date with what was found elsewhere. Returns whether one wins.
-    fn refresh(&mut self, node: &mut Node) -> bool {
-        node.refreshed = self.work;
-        for key in node
+    /// Brings a node up to date with what was found elsewhere, which may decide it.
+    fn refresh(&mut self, node: &mut Node, trusting: bool) -> Option<Outcome> {
+        let facts = &self.judge.shared.facts;
+        let known = facts.get(&node.key, node.hash).outcome(node.heap);
+        if trusting && known.is_some() {
+            return known;
+        }
+        node.refreshed = (self.id, self.work());
+        let singles = node
             .edges
             .iter()
-            .filter_map(|edge| edge.question.first.single())
-        {
-            self.tables.prefetch(hash_key(key));
-        }
+            .filter_map(|edge| edge.option.first.single());
+        singles.for_each(|key| facts.prefetch(hash_key(key)));
+        let is_shared = self.path.last().others() > 0;
+        self.crowd.looks += if is_shared {
+            node.edges.len() as u64
+        } else {
+            0
+        };
         for index in (0..node.edges.len()).rev() {
-            let edge = &mut node.edges[index];
-            let was_sum = edge.question.first.single().is_none();
-            match edge.question.refold(&self.tables) {
-                Some(Outcome::Loss) => {
-                    self.win_by(node, index);
-                    return true;
-                }
+            match self.judge.refresh(&mut node.edges[index]) {
+                Some(Outcome::Loss) => return Some(self.win_by(node, index)),
                 Some(Outcome::Win) => drop(node.edges.swap_remove(index)),
-                None => match edge
-                    .question
-                    .first
-                    .single()
-                    .filter(|_| edge.question.second.is_none())
-                {
-                    Some(_) if was_sum => edge.numbers = self.numbers_of(&edge.question.first),
-                    Some(key) => {
-                        if let Some(child) =
-                            self.open.get(key, hash_key(key), edge.question.first.heap)
-                        {
-                            edge.numbers = child.numbers;
-                        }
-                    }
-                    None => {}
-                },
+                None => {}
             }
         }
-        false
+        None
     }
 
-    /// Notes a couple's outcome, and other values that its land was seen not to have.
-    fn record(
-        &mut self,
-        watch: &mut Watch,
-        (key, hash, heap): (&[u64], u64, u8),
-        outcome: Outcome,
-        also_excluded: u16,
-        work: u64,
-    ) {
-        let cost = cost_of(work);
-        let news = match outcome {
+    /// Comes out of a solved couple, noting its outcome and other values that its land does not have.
+    fn record(&mut self, (key, hash, heap): (&[u64], u64, u8), outcome: Outcome, excluded: u16) {
+        let cost = cost_of(self.path.last().work(self.expander.work));
+        let knowledge = match outcome {
             Outcome::Loss => Knowledge::solved(heap, cost, false),
             Outcome::Win if G::OUTCOME_ONLY => Knowledge::solved(1, cost, false),
-            Outcome::Win => Knowledge::excluding(bit(heap) | also_excluded, cost),
+            Outcome::Win => Knowledge::excluding(bit(heap) | excluded, cost),
         };
-        // A contradiction means that the tables were told something false. The nimber is reported
-        // whatever it cost, so that whoever holds the other value sees the conflict.
-        let is_conflict = self.tables.add(key, hash, news).is_err();
-        if let Some(nimber) = news
-            .nimber()
-            .filter(|_| cost >= self.share_from || is_conflict)
-        {
-            watch.found.push(Fact {
+        let facts = &self.judge.shared.facts;
+        let is_worth_telling = match outcome {
+            Outcome::Win => cost >= self.sharing.wins,
+            Outcome::Loss => {
+                Sharing::worth(cost, self.judge.game.size(key)) >= self.sharing.nimbers
+            }
+        };
+        let is_news = is_worth_telling && facts.get(key, hash).outcome(heap).is_none();
+        // A contradiction means that the tables were told something false. It is told whatever it
+        // cost, so that whoever holds the other value sees the conflict.
+        let is_conflict = facts.add(key, hash, knowledge).is_err();
+        self.path.finish();
+        if is_news || is_conflict {
+            let (list, value) = match knowledge.nimber() {
+                Some(nimber) => (&mut self.news.affirmed, nimber),
+                None => (&mut self.news.denied, heap),
+            };
+            list.push(Fact {
                 key: key_bytes(key),
-                nimber: Nimber(nimber),
+                nimber: Nimber(value),
                 cost,
                 proved: false,
             });
         }
     }
-}
-
-/// Whether a node has taken so long that its unmade moves are cheap beside that.
-#[inline]
-fn is_overdue(node: &Node) -> bool {
-    let patience = if node.held > 0.0 {
-        PATIENCE
-    } else {
-        LAST_PATIENCE
-    };
-    !node.unmade.is_empty() && node.work as f32 > patience * node.unmade.len() as f32
-}
-
-/// How far the best option's disproof number may grow before the second best gets a turn. A little
-/// more than the second's own saves switching to and fro.
-#[inline]
-fn runner_up_limit(runner_up: f32) -> f32 {
-    runner_up * 1.06
-}
-
-/// A node's numbers and its most promising option, or `None` if it has no option left.
-#[inline]
-fn choose(node: &Node) -> Option<Choice> {
-    let (mut best, mut least, mut runner_up, mut total) = (None, f32::INFINITY, f32::INFINITY, 0.0);
-    for (index, numbers) in node.edges.iter().map(|edge| edge.numbers).enumerate() {
-        total += numbers.proof;
-        best = std::hint::select_unpredictable(numbers.disproof < least, Some(index), best);
-        runner_up = runner_up.min(least.max(numbers.disproof));
-        least = least.min(numbers.disproof);
-    }
-    let estimate = Numbers {
-        proof: least,
-        disproof: total + node.held,
-    };
-    let estimate = node.hunch.map_or(estimate.open(), Numbers::surely_lost);
-    let numbers = Numbers {
-        proof: estimate.proof + node.weights.proof * node.work as f32,
-        disproof: estimate.disproof + node.weights.disproof * node.work as f32,
-    };
-    Some(Choice {
-        numbers,
-        best: best?,
-        runner_up,
-    })
 }

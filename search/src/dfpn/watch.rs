@@ -1,69 +1,102 @@
-//! Counting work, reporting it, and knowing when to stop.
+//! Reporting work, and knowing when to come out of it.
 
 use std::ops::ControlFlow;
 
-use crate::{BadKey, Fact, Numbers, Pulse};
+use crate::key::BadKey;
+use crate::news::News;
+use crate::numbers::Numbers;
 
-/// Work between two reports: about a millisecond.
-const PULSE_WORK: u64 = 1024;
+/// Work between two pulses: about half a millisecond.
+const PULSE_WORK: u64 = 256;
+
+/// A report from work in progress. It covers the time since the last.
+#[derive(Clone, Debug)]
+pub struct Pulse {
+    /// Children made.
+    pub work: u64,
+    /// Options looked up because of other threads, which is work that makes no child.
+    pub looks: u64,
+    /// The numbers of the outermost couple, as of the last time that the search came back to it.
+    pub numbers: Option<Numbers>,
+    /// What was found.
+    pub news: News,
+    /// Names for the larger couples that the thread is inside now.
+    pub path: Vec<u32>,
+}
+
+/// Called about every half millisecond, and once more at the end. `Break` stops the work.
+pub(crate) type Report<'a> = &'a mut dyn FnMut(Pulse) -> ControlFlow<()>;
+
+/// Why a thread is on its way out of couples that are within their limits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unwinding {
+    /// The couple at this depth needs another look.
+    To(usize),
+    /// Going on would waste this much, so the parent should choose again.
+    Crowded(f32),
+    /// The call is over.
+    Stopped,
+}
 
 /// The state of one call to a searcher.
 pub(crate) struct Watch<'a> {
-    report: &'a mut dyn FnMut(Pulse) -> ControlFlow<()>,
-    /// The searcher's count of work at the start, at the next report, and at the end.
-    start: u64,
-    next_pulse: u64,
+    report: Report<'a>,
+    /// The searcher's count of work at the last pulse, and at the end.
+    last_pulse: u64,
     end: u64,
-    pub found: Vec<Fact>,
-    /// The numbers of the outermost node.
-    pub numbers: Numbers,
-    pub depth: u32,
-    pub is_stopped: bool,
+    /// Whether the thread must find its answer itself, however many others are in the way.
+    pub(super) is_insistent: bool,
+    pub(super) unwinding: Option<Unwinding>,
+    /// The latest land whose moves were too many to list.
+    pub(super) obstacle: Option<String>,
     pub error: Option<BadKey>,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(now: u64, work: u64, report: &'a mut dyn FnMut(Pulse) -> ControlFlow<()>) -> Self {
-        let end = now.saturating_add(work);
-        let numbers = Numbers {
-            proof: 1.0,
-            disproof: 1.0,
-        };
+    pub fn new(now: u64, work: u64, report: Report<'a>) -> Self {
         Self {
             report,
-            start: now,
-            next_pulse: end.min(now + PULSE_WORK),
-            end,
-            found: Vec::new(),
-            numbers,
-            depth: 0,
-            is_stopped: false,
+            last_pulse: now,
+            end: now.saturating_add(work),
+            is_insistent: true,
+            unwinding: None,
+            obstacle: None,
             error: None,
         }
     }
 
-    /// Reports if that is due, and tells whether the search must unwind.
     #[inline]
-    pub fn must_stop(&mut self, now: u64) -> bool {
-        if now >= self.next_pulse && !self.is_stopped {
-            self.pulse(now);
-        }
-        self.is_stopped
+    pub(super) fn is_due(&self, now: u64) -> bool {
+        now >= self.end.min(self.last_pulse + PULSE_WORK) && !self.is_stopped()
     }
 
-    #[cold]
-    pub fn pulse(&mut self, now: u64) {
-        let pulse = Pulse {
-            work: now - self.start,
-            numbers: self.numbers,
-            found: std::mem::take(&mut self.found),
-        };
-        self.is_stopped |= (self.report)(pulse).is_break() || now >= self.end;
-        self.next_pulse = self.end.min(now + PULSE_WORK);
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.unwinding == Some(Unwinding::Stopped)
+    }
+
+    /// Starts the next stretch, and returns the work of the last.
+    pub(super) fn lap(&mut self, now: u64) -> u64 {
+        now - std::mem::replace(&mut self.last_pulse, now)
+    }
+
+    pub(super) fn send(&mut self, pulse: Pulse) {
+        if (self.report)(pulse).is_break() || self.last_pulse >= self.end {
+            self.unwinding = Some(Unwinding::Stopped);
+        }
     }
 
     pub fn fail(&mut self, error: BadKey) {
         self.error = Some(error);
-        self.is_stopped = true;
+        self.unwinding = Some(Unwinding::Stopped);
+    }
+
+    /// Fails if a search that had to end in an outcome was stuck.
+    pub(super) fn check(&mut self, numbers: Numbers) -> Numbers {
+        if numbers.is_stuck() {
+            let land = self.obstacle.take().unwrap_or_else(|| "a land".into());
+            self.fail(BadKey::TooManyMoves(land));
+        }
+        numbers
     }
 }

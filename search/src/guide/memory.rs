@@ -3,8 +3,7 @@
 //! Lands are told apart by a hash alone, so this is a hint like any other. The search follows it
 //! and still proves every step.
 
-use crate::game::Hunch;
-use crate::tables::hash_key;
+use crate::key::hash_key;
 use crate::vector::{exp2, log2};
 
 /// A bucket is this many little-endian words. From the top, a word has a tag, the logarithms of how
@@ -38,6 +37,14 @@ impl Field {
     fn put(self, value: u32) -> u32 {
         value.min(self.most()) << self.shift
     }
+}
+
+/// A nimber that is expected, not known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hunch {
+    pub nimber: u8,
+    /// What proving it should take, in the units of [`Game::estimate`].
+    pub effort: f32,
 }
 
 /// A land to remember.

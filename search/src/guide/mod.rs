@@ -9,6 +9,7 @@ mod train;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use memory::Hunch;
 pub(crate) use model::Model;
 pub(crate) use policy::Policy;
 pub use train::{Fitted, Training};

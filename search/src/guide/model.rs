@@ -6,9 +6,8 @@
 use std::borrow::Cow;
 
 use super::BadModel;
-use super::memory::{self, BUCKET_BYTES};
+use super::memory::{self, BUCKET_BYTES, Hunch};
 use super::policy::{Policy, ROWS, WIDTH};
-use crate::game::Hunch;
 
 const MAGIC: &[u8] = b"sprouts-model ";
 const VERSION: &[u8] = b"1\n";

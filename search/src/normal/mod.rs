@@ -8,10 +8,10 @@ use std::sync::Arc;
 use sprouts_game::packed::{Generator, Move, Outline, Sum, lives, unpack};
 use sprouts_game::{Position, Rules};
 
-use crate::game::{Game, Hunch};
-use crate::guide::{Model, Policy, features};
+use crate::game::Game;
+use crate::guide::{Guide, Hunch, Model, Policy, features};
+use crate::numbers::Numbers;
 use crate::vector::{exp2, log2, vectorised};
-use crate::{Guide, Numbers};
 use habits::Habits;
 use parts::Parts;
 

@@ -5,10 +5,23 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 use sprouts_game::Nimber;
 
-use crate::fact::{Key, key_bytes};
+use crate::facts::{Facts, Knowledge};
 use crate::game::Game;
-use crate::tables::{Knowledge, Tables, hash_key};
-use crate::{Fact, Fragment};
+use crate::key::{Key, hash_key, key_bytes};
+use crate::news::Fact;
+
+/// Part of a certificate, which can be checked on its own.
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    /// From its `fragment` line to its `end-fragment` line.
+    pub text: String,
+    /// Its `nimber` lines, in order.
+    pub proves: Vec<Fact>,
+    /// Its `assume` lines, in order.
+    pub assumes: Vec<Fact>,
+    /// How many children its facts rest on.
+    pub children: u64,
+}
 
 /// What the fragment says of one land.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +32,7 @@ struct Said {
 
 #[derive(Default)]
 pub(super) struct Draft {
+    floor: u32,
     said: FxHashMap<Key, Said>,
     assumptions: String,
     body: String,
@@ -28,27 +42,48 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// A land's nimber, if this fragment has it or may assume it.
-    pub fn peek(&self, key: &[u64], knowledge: Knowledge) -> Option<u8> {
-        knowledge.proved().or_else(|| self.said.get(key)?.nimber)
+    pub fn new(floor: u32) -> Self {
+        Self {
+            floor,
+            ..Self::default()
+        }
+    }
+
+    /// Whether a land's nimber may be assumed before anybody has proved it.
+    pub fn is_below_floor(&self, game: &mut impl Game, key: &[u64]) -> bool {
+        self.floor > 0 && game.size(key) < self.floor
+    }
+
+    /// A land's nimber, if this fragment has it or may assume it at no cost to the proof.
+    pub fn peek(&self, game: &mut impl Game, key: &[u64], knowledge: Knowledge) -> Option<u8> {
+        let promise = || {
+            knowledge
+                .promise()
+                .filter(|_| self.is_below_floor(game, key))
+        };
+        (knowledge.proved().or_else(promise)).or_else(|| self.said.get(key)?.nimber)
     }
 
     /// As `peek`, and writes the assumption if one is needed.
-    pub fn cite(&mut self, game: &mut impl Game, tables: &Tables, key: &[u64]) -> Option<u8> {
+    pub fn cite(&mut self, game: &mut impl Game, facts: &Facts, key: &[u64]) -> Option<u8> {
         if let Some(nimber) = self.said.get(key).and_then(|said| said.nimber) {
             return Some(nimber);
         }
-        let knowledge = tables.get(key, hash_key(key));
-        let nimber = knowledge.proved()?;
+        let knowledge = facts.get(key, hash_key(key));
+        let nimber = self.peek(game, key, knowledge)?;
+        self.assume(game, key, nimber, knowledge.cost());
+        Some(nimber)
+    }
+
+    pub fn assume(&mut self, game: &mut impl Game, key: &[u64], nimber: u8, cost: u8) {
         self.assumes.push(Fact {
             key: key_bytes(key),
             nimber: Nimber(nimber),
-            cost: knowledge.cost(),
-            proved: true,
+            cost,
+            proved: false,
         });
         self.said.entry(key.into()).or_default().nimber = Some(nimber);
         write_line(&mut self.assumptions, game, "assume", key, nimber, "");
-        Some(nimber)
     }
 
     pub fn says_differs(&self, key: &[u64], value: u8) -> bool {
@@ -74,8 +109,8 @@ impl Draft {
         write_line(&mut self.body, game, "nimber", key, nimber, "");
     }
 
-    pub fn write_sum(&mut self, statement: &str) {
-        _ = writeln!(self.body, "sum {statement}");
+    pub fn write_sum(&mut self, claim: &str) {
+        _ = writeln!(self.body, "sum {claim}");
     }
 
     pub fn has_proved_something(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use sprouts_game::{Nimber, Position, Rules};
 
-use crate::BadKey;
+use crate::key::BadKey;
 
 /// The last line of a certificate.
 pub const CERTIFICATE_END: &str = "end\n";
@@ -47,7 +47,7 @@ const FACT: u8 = b'f';
 pub struct Goal(pub Vec<u8>);
 
 /// A goal that is a claim.
-pub(super) struct Statement<'a> {
+pub(super) struct Parsed<'a> {
     pub text: &'a str,
     pub position: Position,
     /// Whether the position has the value, or differs from it.
@@ -57,13 +57,18 @@ pub(super) struct Statement<'a> {
 
 impl Goal {
     /// The goal whose last fragment ends the certificate of a claim.
-    pub fn claim(_rules: Rules, position: &Position, claim: Claim) -> Self {
+    pub fn claim(position: &Position, claim: Claim) -> Self {
         Self([&[CLAIM], claim.text(position).as_bytes()].concat())
     }
 
     /// The goal that a land has a nimber.
     pub fn fact(key: &[u8], nimber: Nimber) -> Self {
         Self([&[FACT, nimber.0], key].concat())
+    }
+
+    /// The claim as a certificate writes it, if the goal is one.
+    pub fn claim_text(&self) -> Option<&str> {
+        std::str::from_utf8(self.0.strip_prefix(&[CLAIM])?).ok()
     }
 
     /// The land and its nimber, if the goal is a fact.
@@ -74,14 +79,14 @@ impl Goal {
         }
     }
 
-    pub(super) fn statement(&self, rules: Rules) -> Result<Statement<'_>, BadKey> {
+    pub(super) fn parse(&self, rules: Rules) -> Result<Parsed<'_>, BadKey> {
         let read = || {
-            let text = std::str::from_utf8(self.0.strip_prefix(&[CLAIM])?).ok()?;
+            let text = self.claim_text()?;
             let [position, verb @ ("is" | "not"), value] = text.split(' ').collect::<Vec<_>>()[..]
             else {
                 return None;
             };
-            Some(Statement {
+            Some(Parsed {
                 text,
                 position: Position::parse_abstract(position, rules).ok()?,
                 is_equal: verb == "is",

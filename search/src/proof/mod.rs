@@ -3,54 +3,40 @@
 //! Nothing is taken from the tables on trust: they only suggest which move to try, and what they
 //! have forgotten is searched again. Facts are written children first, so whatever has been written
 //! when the work runs out is a valid fragment.
+//!
+//! One thread writes a proof from the bottom up. Many write it from the top down, in layers: each
+//! proves some lands of one size, and assumes the smaller ones that it needs, for others to prove.
 
-mod choice;
 mod draft;
 mod goal;
-mod whole;
+mod replies;
 
 use sprouts_game::Outcome;
-use sprouts_game::packed::Sum;
 
-use crate::dfpn::{Dfpn, Ranking, Step, Watch};
-use crate::fact::key_words;
+use crate::couple::{Couple, Couples};
+use crate::dfpn::{Dfpn, Watch};
+use crate::facts::Knowledge;
 use crate::game::Game;
-use crate::question::{Couple, Question};
-use crate::tables::hash_key;
-use crate::task::question_of;
-use crate::{BadKey, Fact, Numbers};
-use choice::{MAX_WANTED, WANTED_COST};
+use crate::key::{BadKey, hash_key, key_words};
+use crate::open::Step;
+use crate::task::couples_of;
 use draft::Draft;
+pub use draft::Fragment;
 pub use goal::{CERTIFICATE_END, Claim, Goal, certificate_header};
-pub use whole::Certificate;
+use replies::Replies;
 
 /// A fragment ends once it is this long.
 const FRAGMENT_BYTES: usize = 3 << 20;
-/// Part of a certificate, which can be checked on its own.
-#[derive(Clone, Debug)]
-pub struct Fragment {
-    /// From its `fragment` line to its `end-fragment` line.
-    pub text: String,
-    /// Its `nimber` lines, in order.
-    pub proves: Vec<Fact>,
-    /// Its `assume` lines, in order. The tables had each of them as proved.
-    pub assumes: Vec<Fact>,
-    /// How many children its facts rest on.
-    pub children: u64,
-}
 
-/// How far a goal got.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum State {
-    /// It is proved.
-    Done,
-    /// The work ran out. Once the fragment's facts are learnt as proved, another call goes on.
-    Unfinished {
-        /// Costly facts that it will need, which others could prove meanwhile.
-        wanted: Vec<Goal>,
-    },
-    /// The goal, or something that the tables were told, is false.
-    Refuted,
+/// What one fragment should prove.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    /// In order.
+    pub goals: Vec<Goal>,
+    /// It may assume the nimber of any land whose [size](crate::key_size) is less, proved or not.
+    pub floor: u32,
+    /// It ends once it has made this many children and proved something; with a floor, a whole goal.
+    pub work: u64,
 }
 
 /// What one call to [`Searcher::certify`](crate::Searcher::certify) made.
@@ -58,10 +44,14 @@ pub enum State {
 pub struct Certified {
     /// What it proved, if that is anything new.
     pub fragment: Option<Fragment>,
-    /// How far the goal got.
-    pub state: State,
+    /// How many of the goals are proved. Without a floor, another call goes on with the next one
+    /// once the fragment's facts are learnt as proved.
+    pub done: usize,
+    /// Whether the next goal, or something that the tables were told, is false.
+    pub is_refuted: bool,
 }
 
+#[derive(PartialEq)]
 enum Halt {
     Stopped,
     Refuted,
@@ -72,37 +62,33 @@ type Proved = Result<(), Halt>;
 pub(crate) fn certify<G: Game>(
     search: &mut Dfpn<G>,
     watch: &mut Watch,
-    goal: &Goal,
-    work: u64,
+    job: &Assignment,
 ) -> Result<Certified, BadKey> {
-    let end = search.work.saturating_add(work);
-    search.game.take_parts();
+    search.judge.game.take_parts();
     let mut prover = Prover {
+        end: search.work().saturating_add(job.work),
+        is_layer: job.floor > 0,
         search,
         watch,
-        end,
-        draft: Draft::default(),
-        wanted: Vec::new(),
-        scores: Vec::new(),
-        ranking: Ranking::default(),
-        sum: Sum::default(),
+        draft: Draft::new(job.floor),
+        replies: Replies::default(),
     };
-    let state = match prover.prove_goal(goal)? {
-        Ok(()) => State::Done,
-        Err(Halt::Stopped) => State::Unfinished {
-            wanted: prover.wanted.into_iter().rev().take(MAX_WANTED).collect(),
-        },
-        Err(Halt::Refuted) => {
-            return Ok(Certified {
-                fragment: None,
-                state: State::Refuted,
-            });
-        }
-    };
-    let is_new =
-        prover.draft.has_proved_something() || (state == State::Done && goal.fact_key().is_none());
-    let fragment = is_new.then(|| prover.draft.finish(&prover.search.game.take_parts()));
-    Ok(Certified { fragment, state })
+    let (mut done, mut halt) = (0, None);
+    while halt.is_none() && done < job.goals.len() && !prover.is_full() {
+        halt = prover.prove_goal(&job.goals[done])?.err();
+        done += usize::from(halt.is_none());
+    }
+    let is_refuted = halt == Some(Halt::Refuted);
+    let has_claim = job.goals[..done]
+        .iter()
+        .any(|goal| goal.claim_text().is_some());
+    let is_new = !is_refuted && (has_claim || prover.draft.has_proved_something());
+    let parts = prover.search.judge.game.take_parts();
+    Ok(Certified {
+        fragment: is_new.then(|| prover.draft.finish(&parts)),
+        done,
+        is_refuted,
+    })
 }
 
 struct Prover<'a, 'w, G> {
@@ -110,48 +96,55 @@ struct Prover<'a, 'w, G> {
     watch: &'a mut Watch<'w>,
     /// The searcher's count of work at which the fragment should end.
     end: u64,
+    is_layer: bool,
     draft: Draft,
-    wanted: Vec<Goal>,
-    scores: Vec<f32>,
-    ranking: Ranking,
-    sum: Sum,
+    replies: Replies,
 }
 
 impl<G: Game> Prover<'_, '_, G> {
+    fn game(&mut self) -> &mut G {
+        &mut self.search.judge.game
+    }
+
+    fn known(&self, key: &[u64]) -> Knowledge {
+        self.search.judge.shared.facts.get(key, hash_key(key))
+    }
+
     fn prove_goal(&mut self, goal: &Goal) -> Result<Proved, BadKey> {
         if let Some((key, nimber)) = goal.fact_key() {
             let key = key_words(&key)?;
-            self.search.game.unpack(&key).ok_or(BadKey::Malformed)?;
+            self.game().unpack(&key).ok_or(BadKey::Malformed)?;
             return Ok(self.prove_nimber(&key, nimber.0));
         }
-        let statement = goal.statement(self.search.tables.rules())?;
-        if G::OUTCOME_ONLY && statement.value != 0 {
+        let claim = goal.parse(self.search.judge.shared.rules)?;
+        if G::OUTCOME_ONLY && claim.value != 0 {
             return Err(BadKey::Malformed);
         }
-        self.search.game.note_parts(true);
-        let question = question_of(&mut self.search.game, &statement.position, statement.value);
-        self.search.game.note_parts(false);
-        let proved = if statement.is_equal {
-            self.prove_lost(&question)
+        self.game().note_parts(true);
+        let root = couples_of(self.game(), &claim.position, claim.value);
+        self.game().note_parts(false);
+        let proved = if claim.is_equal {
+            self.prove_lost(&root)
         } else {
-            self.prove_won(&question)
+            self.prove_won(&root)
         };
-        Ok(proved.inspect(|()| self.draft.write_sum(statement.text)))
+        Ok(proved.inspect(|()| self.draft.write_sum(claim.text)))
     }
 
     fn cite(&mut self, key: &[u64]) -> Option<u8> {
-        self.draft
-            .cite(&mut self.search.game, &self.search.tables, key)
+        let judge = &mut self.search.judge;
+        self.draft.cite(&mut judge.game, &judge.shared.facts, key)
+    }
+
+    fn is_full(&self) -> bool {
+        let is_spent = self.search.work() >= self.end || self.draft.bytes() >= FRAGMENT_BYTES;
+        is_spent && self.draft.has_proved_something()
     }
 
     fn check_time(&mut self) -> Proved {
-        let is_full = self.search.work >= self.end || self.draft.bytes() >= FRAGMENT_BYTES;
-        let must_stop = self.watch.must_stop(self.search.work)
-            || (is_full && self.draft.has_proved_something());
-        if must_stop {
-            Err(Halt::Stopped)
-        } else {
-            Ok(())
+        match self.search.must_leave(self.watch) || (!self.is_layer && self.is_full()) {
+            true => Err(Halt::Stopped),
+            false => Ok(()),
         }
     }
 
@@ -160,56 +153,43 @@ impl<G: Game> Prover<'_, '_, G> {
             return holds(cited == nimber);
         }
         self.check_time()?;
-        let cost = self.search.tables.get(key, hash_key(key)).cost();
+        let (cost, judge) = (self.known(key).cost(), &mut self.search.judge);
+        if self.draft.is_below_floor(&mut judge.game, key) {
+            self.draft.assume(&mut judge.game, key, nimber, cost);
+            let promise = Knowledge::promised(nimber, cost);
+            return holds(judge.shared.facts.add(key, hash_key(key), promise).is_ok());
+        }
         (0..nimber).try_for_each(|smaller| self.prove_not(key, smaller))?;
         if !(G::OUTCOME_ONLY && nimber > 0) {
             let options = self.options(key, nimber)?;
-            for (index, option) in options.iter().enumerate() {
-                self.prove_won(option).inspect_err(|halt| {
-                    if matches!(halt, Halt::Stopped) && cost > WANTED_COST {
-                        self.want(&options[index + 1..]);
-                    }
-                })?;
-            }
+            options
+                .iter()
+                .try_for_each(|option| self.prove_won(option))?;
         }
-        self.draft
-            .write_nimber(&mut self.search.game, key, nimber, cost);
+        let game = &mut self.search.judge.game;
+        self.draft.write_nimber(game, key, nimber, cost);
         Ok(())
     }
 
     /// Every option of a land beside a heap, but for the moves in the heap.
-    fn options(&mut self, key: &[u64], heap: u8) -> Result<Vec<Question>, Halt> {
-        if !self.list(key, heap) {
+    fn options(&mut self, key: &[u64], heap: u8) -> Result<Vec<Couples>, Halt> {
+        let Some(count) = self.replies.list(&mut self.search.judge.game, key, heap) else {
             let mut text = String::new();
-            self.search.game.write_key(key, &mut text);
+            self.game().write_key(key, &mut text);
             self.watch.fail(BadKey::TooManyMoves(text));
             return Err(Halt::Stopped);
-        }
-        self.search.game.note_parts(true);
-        let options = (0..self.scores.len() as u32)
-            .map(|index| self.make(index, heap))
+        };
+        self.game().note_parts(true);
+        let options = (0..count)
+            .map(|index| self.replies.make(self.search, index, heap))
             .collect();
-        self.search.game.note_parts(false);
-        self.draft.children += self.scores.len() as u64;
+        self.game().note_parts(false);
+        self.draft.children += u64::from(count);
         Ok(options)
     }
 
-    fn list(&mut self, key: &[u64], heap: u8) -> bool {
-        self.scores.clear();
-        self.search.game.list(key, heap, &mut self.scores)
-    }
-
-    fn make(&mut self, index: u32, heap: u8) -> Question {
-        Question::new((0..=usize::from(G::PAIRED)).map(|result| {
-            self.search.work += 1;
-            self.sum.clear();
-            self.search.game.make(index, result, &mut self.sum);
-            Couple::of(&self.sum, heap)
-        }))
-    }
-
-    fn prove_lost(&mut self, question: &Question) -> Proved {
-        question.couples().try_for_each(|couple| {
+    fn prove_lost(&mut self, option: &Couples) -> Proved {
+        option.couples().try_for_each(|couple| {
             let heap = couple.keys().try_fold(couple.heap, |heap, key| {
                 Ok(heap ^ self.prove_some_nimber(key)?)
             })?;
@@ -221,15 +201,13 @@ impl<G: Game> Prover<'_, '_, G> {
         if let Some(nimber) = self.cite(key) {
             return Ok(nimber);
         }
-        let nimber = self
-            .search
-            .nimber_of(self.watch, key)
-            .ok_or(Halt::Stopped)?;
+        let nimber = self.search.nimber_of(self.watch, key);
+        let nimber = nimber.ok_or(Halt::Stopped)?;
         self.prove_nimber(key, nimber).map(|()| nimber)
     }
 
-    fn prove_won(&mut self, question: &Question) -> Proved {
-        let couple = self.won_couple(question)?;
+    fn prove_won(&mut self, option: &Couples) -> Proved {
+        let couple = self.won_couple(option)?;
         if let Some(key) = couple.single() {
             return self.prove_not(key, couple.heap);
         }
@@ -241,9 +219,8 @@ impl<G: Game> Prover<'_, '_, G> {
                 None => unproved.push(key),
             }
         }
-        let Dfpn { game, tables, .. } = &mut *self.search;
         unproved.sort(|key| {
-            game.size(key) | u32::from(tables.get(key, hash_key(key)).nimber().is_none()) << 31
+            u32::from(self.known(key).nimber().is_none()) << 31 | self.game().size(key)
         });
         let (mut heap, mut keys) = (unproved.heap, unproved.keys().peekable());
         while let Some(key) = keys.next() {
@@ -255,25 +232,22 @@ impl<G: Game> Prover<'_, '_, G> {
         holds(heap != 0)
     }
 
-    /// Of a question that is won, a couple that is.
-    fn won_couple<'q>(&mut self, question: &'q Question) -> Result<&'q Couple, Halt> {
-        let Some(second) = question.second.as_deref() else {
-            return Ok(&question.first);
+    /// Of an option that is won, a couple that is.
+    fn won_couple<'o>(&mut self, option: &'o Couples) -> Result<&'o Couple, Halt> {
+        let Some(second) = option.second.as_deref() else {
+            return Ok(&option.first);
         };
-        let known = |couple: &Couple| Question::from(couple.clone()).refold(&self.search.tables);
-        let is_first = match (known(&question.first), known(second)) {
+        let facts = &self.search.judge.shared.facts;
+        let known = |couple: &Couple| Couples::from(couple.clone()).refold(facts);
+        let is_first = match (known(&option.first), known(second)) {
             (Some(Outcome::Win), _) | (_, Some(Outcome::Loss)) => true,
             (Some(Outcome::Loss), _) | (_, Some(Outcome::Win)) => false,
             (None, None) => {
-                let numbers = self.search.search(
-                    self.watch,
-                    &mut question.first.clone().into(),
-                    Numbers::UNLIMITED,
-                );
-                numbers.outcome().ok_or(Halt::Stopped)? == Outcome::Win
+                let outcome = self.search.outcome_of(self.watch, option.first.clone());
+                outcome.ok_or(Halt::Stopped)? == Outcome::Win
             }
         };
-        Ok(if is_first { &question.first } else { second })
+        Ok(if is_first { &option.first } else { second })
     }
 
     /// Proves that a land's nimber is not `value`.
@@ -290,14 +264,36 @@ impl<G: Game> Prover<'_, '_, G> {
             Step::Heap(nimber) => return self.prove_nimber(key, nimber),
         };
         let mut hint = String::new();
-        self.search.game.write_hint(index, &mut hint);
-        self.search.game.note_parts(true);
-        let reply = self.make(index, value);
-        self.search.game.note_parts(false);
+        self.game().write_hint(index, &mut hint);
+        self.game().note_parts(true);
+        let reply = self.replies.make(self.search, index, value);
+        self.game().note_parts(false);
         self.prove_lost(&reply)?;
-        self.draft
-            .write_not(&mut self.search.game, key, value, &hint);
+        let game = &mut self.search.judge.game;
+        self.draft.write_not(game, key, value, &hint);
         Ok(())
+    }
+
+    /// The way to win a couple that adds least to the proof. Leaves the land's moves listed.
+    fn cheapest_step(&mut self, key: &[u64], heap: u8) -> Result<Step, Halt> {
+        let known = self.known(key);
+        // Proving a larger nimber would itself need this couple to be won.
+        let smaller = known
+            .nimber()
+            .filter(|&nimber| nimber < heap)
+            .map(|nimber| (1 << known.cost(), Step::Heap(nimber)));
+        let by_move = self.replies.cheapest(self.search, &self.draft, (key, heap));
+        let by_move = by_move.map(|(price, index)| (price, Step::Move(index)));
+        let cheapest = by_move
+            .into_iter()
+            .chain(smaller)
+            .min_by_key(|&(price, _)| price);
+        if let Some((_, step)) = cheapest {
+            return Ok(step);
+        }
+        let winner = self.search.find_winner(self.watch, key, heap);
+        self.replies.list(&mut self.search.judge.game, key, heap);
+        winner.ok_or(Halt::Stopped)?.ok_or(Halt::Refuted)
     }
 }
 

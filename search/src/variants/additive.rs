@@ -9,7 +9,8 @@ use sprouts_game::{Position, Rules};
 use super::lands::Lands;
 use super::learner::{Context, Learner};
 use crate::game::Game;
-use crate::{Guide, Numbers};
+use crate::guide::Guide;
+use crate::numbers::Numbers;
 
 pub(super) struct Additive<L, const PAIRED: bool> {
     lands: L,

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use crate::Numbers;
+use crate::numbers::Numbers;
 use crate::vector::{exp2, log2};
 
 /// How large some lands are.

@@ -82,7 +82,7 @@ impl Lands for Crosses {
             .iter()
             .map(|&size| u32::from(size) + 1)
             .sum::<u32>()
-            - 2
+            .saturating_sub(2)
     }
 
     fn bulk(&self, key: &[u64]) -> Bulk {

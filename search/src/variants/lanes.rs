@@ -1,6 +1,6 @@
 //! Sixteen-bit numbers, packed four to a word from the low end.
 
-use crate::fact::Key;
+use crate::key::Key;
 
 /// The numbers in some words, with any zeros that fill the last.
 #[inline]

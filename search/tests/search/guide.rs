@@ -1,18 +1,18 @@
 use sprouts_game::{Nimber, Position, Rules};
 use sprouts_search::{BadModel, Claim, Fact, Guide, Training};
 
-use crate::support::{Solver, is_accepted, known_nimbers};
+use crate::support::{Lab, is_accepted, known_nimbers};
 
 const HEADER: usize = 64;
 
 /// The facts that solving the known positions finds.
 fn facts() -> Vec<Fact> {
-    let mut solver = Solver::with(Rules::NORMAL, 64 << 20, Guide::none());
+    let mut lab = Lab::with(Rules::NORMAL, 64 << 20, Guide::none());
     known_nimbers()
         .step_by(4)
-        .for_each(|(position, _)| _ = solver.nimber(&position));
-    solver.outcome(&Position::start(11));
-    solver.tables.nimbers()
+        .for_each(|(position, _)| _ = lab.nimber(&position));
+    lab.outcome(&Position::start(11));
+    lab.solver.nimbers()
 }
 
 fn fit<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Guide {
@@ -22,14 +22,14 @@ fn fit<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Guide {
 }
 
 fn assert_answers_are_right(guide: &Guide) {
-    let solver = || Solver::with(Rules::NORMAL, 64 << 20, guide.clone());
-    let mut first = solver();
+    let lab = || Lab::with(Rules::NORMAL, 64 << 20, guide.clone());
+    let mut first = lab();
     for (position, nimber) in known_nimbers().step_by(4) {
         assert_eq!(first.nimber(&position), nimber, "{position}");
     }
     assert_eq!(
         is_accepted(
-            &solver()
+            &lab()
                 .certificate(&Position::start(8), Claim::Loss, u64::MAX)
                 .unwrap()
         ),
@@ -63,9 +63,9 @@ fn training_gives_the_same_bytes_in_any_order_and_a_model_that_saves_work() {
     let guide = fit(&facts);
     assert!(guide.bytes() == fit(facts.iter().rev()).bytes());
     let work = |guide: Guide| {
-        let mut solver = Solver::with(Rules::NORMAL, 64 << 20, guide);
-        solver.outcome(&Position::start(11));
-        solver.searcher.work()
+        let mut lab = Lab::with(Rules::NORMAL, 64 << 20, guide);
+        lab.outcome(&Position::start(11));
+        lab.searcher.work()
     };
     assert!(work(guide) < work(Guide::none()));
 }
@@ -89,8 +89,8 @@ fn a_file_that_is_no_whole_model_of_this_format_is_refused() {
 
 #[test]
 fn a_remembered_proof_is_followed_through_sums_whose_smaller_land_it_never_solved() {
-    let mut solver = Solver::new(Rules::NORMAL);
-    (1..=21).for_each(|spots| _ = solver.outcome(&Position::start(spots)));
-    let work = solver.searcher.work();
+    let mut lab = Lab::new(Rules::NORMAL);
+    (1..=21).for_each(|spots| _ = lab.outcome(&Position::start(spots)));
+    let work = lab.searcher.work();
     assert!(work < 600_000, "{work}");
 }

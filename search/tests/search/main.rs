@@ -1,11 +1,13 @@
 //! Tests of the search, its tables, its guide and the proofs that it writes.
 
 mod guide;
-mod lift;
+mod keys;
+mod ladder;
 mod memory;
 mod normal;
 mod proofs;
+mod solver;
 mod support;
-mod tables;
+
 mod ties;
 mod variants;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use sprouts_game::{Nimber, Position, Rules, Variant};
 use sprouts_search::{Guide, Limits, Task};
 
-use crate::support::Solver;
+use crate::support::Lab;
 
 thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
@@ -40,7 +40,7 @@ fn open_couples_with_two_results_and_long_keys_stay_within_their_quarter_of_the_
         misere: true,
         ..Rules::NORMAL
     };
-    let mut solver = Solver::with(rules, MEMORY as usize, Guide::none());
+    let mut lab = Lab::with(rules, MEMORY as usize, Guide::none());
     let task = Task::root(rules, &Position::start(20), Nimber(0));
     let mut search = |work| {
         let (limits, mut most) = (
@@ -54,13 +54,14 @@ fn open_couples_with_two_results_and_long_keys_stay_within_their_quarter_of_the_
             most = HELD.get().max(most);
             ControlFlow::Continue(())
         };
-        solver.searcher.search(&task, limits, &mut watch).unwrap();
+        lab.searcher.search(&task, limits, &mut watch).unwrap();
         most
     };
     let (before, after) = (search(1), search(400_000));
-    // Misère trees may take half of the quarter, so the couples are full just below an eighth.
+    // Misère trees may take half of the quarter, so the couples are full below an eighth: their
+    // shards shed at different times.
     assert!(
-        (MEMORY * 7 / 64..MEMORY * 9 / 32).contains(&(after - before)),
+        (MEMORY * 3 / 32..MEMORY * 9 / 32).contains(&(after - before)),
         "{}",
         after - before
     );

@@ -3,28 +3,28 @@ use std::ops::ControlFlow;
 
 use sprouts_game::packed::{Generator, Sum, lives, unpack};
 use sprouts_game::{Land, Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, BadKey, Expansion, Guide, Limits, Searcher, Task};
+use sprouts_search::{Answer, BadKey, Claim, Fact, Guide, Limits, Searcher, Task, fact_of};
 
-use crate::support::{Solver, known_nimbers, position};
+use crate::support::{Lab, known_nimbers, position};
 
-fn untrained(memory: usize) -> Solver {
-    Solver::with(Rules::NORMAL, memory, Guide::none())
+fn untrained(memory: usize) -> Lab {
+    Lab::with(Rules::NORMAL, memory, Guide::none())
 }
 
 #[test]
 fn every_nimber_that_another_solver_found_is_found_with_and_without_a_model() {
-    for mut solver in [Solver::new(Rules::NORMAL), untrained(64 << 20)] {
+    for mut lab in [Lab::new(Rules::NORMAL), untrained(64 << 20)] {
         for (position, nimber) in known_nimbers() {
-            assert_eq!(solver.nimber(&position), nimber, "{position}");
+            assert_eq!(lab.nimber(&position), nimber, "{position}");
         }
     }
 }
 
 #[test]
 fn starting_positions_have_their_published_nimbers() {
-    let mut solver = Solver::new(Rules::NORMAL);
+    let mut lab = Lab::new(Rules::NORMAL);
     let nimbers: Vec<u8> = (1..=14)
-        .map(|spots| solver.nimber(&Position::start(spots)).0)
+        .map(|spots| lab.nimber(&Position::start(spots)).0)
         .collect();
     assert_eq!(nimbers, [0, 0, 1, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0, 0]);
 }
@@ -113,22 +113,26 @@ fn pieces_are_replaced_alike_however_a_land_is_written() {
 
 #[test]
 fn tables_that_keep_evicting_give_the_same_answers() {
-    let mut solver = untrained(48 << 10);
-    assert_eq!(solver.outcome(&Position::start(12)), Outcome::Loss);
+    let mut lab = untrained(48 << 10);
+    assert_eq!(lab.outcome(&Position::start(12)), Outcome::Loss);
     for (position, nimber) in known_nimbers().step_by(8) {
-        assert_eq!(solver.nimber(&position), nimber, "{position}");
+        assert_eq!(lab.nimber(&position), nimber, "{position}");
     }
-    assert!(solver.tables.bytes() <= 48 << 10);
+    assert!(lab.solver.bytes() <= 48 << 10);
 }
 
+/// A change to these counts is a change to the search, and should be meant.
 #[test]
-fn one_thread_makes_the_same_children_on_every_run() {
-    let work = || {
-        let mut solver = untrained(64 << 20);
-        solver.outcome(&Position::start(11));
-        solver.searcher.work()
+fn one_thread_makes_just_so_many_children() {
+    let work = |mut lab: Lab, spots| {
+        lab.outcome(&Position::start(spots));
+        lab.searcher.work()
     };
-    assert_eq!(work(), work());
+    assert_eq!(work(untrained(4 << 30), 12), 46_117);
+    assert_eq!(
+        work(Lab::with(Rules::NORMAL, 4 << 30, Guide::builtin()), 21),
+        368_794
+    );
 }
 
 fn search(searcher: &mut Searcher, task: &Task, work: u64) -> Result<Answer, BadKey> {
@@ -144,9 +148,9 @@ fn search(searcher: &mut Searcher, task: &Task, work: u64) -> Result<Answer, Bad
 
 #[test]
 fn a_search_that_is_stopped_again_and_again_still_ends() {
-    let mut solver = untrained(64 << 20);
+    let mut lab = untrained(64 << 20);
     let task = Task::root(Rules::NORMAL, &Position::start(11), Nimber(0));
-    let answers = std::iter::repeat_with(|| search(&mut solver.searcher, &task, 200).unwrap());
+    let answers = std::iter::repeat_with(|| search(&mut lab.searcher, &task, 200).unwrap());
     let (slices, answer) = answers
         .enumerate()
         .find(|(_, answer)| matches!(answer, Answer::Solved(_)))
@@ -155,58 +159,56 @@ fn a_search_that_is_stopped_again_and_again_still_ends() {
     assert!(slices > 5);
 }
 
-/// Solves a task as a scheduler would, dividing it `depth` times.
-fn divide(searcher: &mut Searcher, task: &Task, depth: u32) -> Outcome {
-    if depth == 0 {
-        let Ok(Answer::Solved(outcome)) = search(searcher, task, u64::MAX) else {
-            panic!("no answer")
-        };
-        return outcome;
-    }
-    let expansion = searcher.expand(task).unwrap();
-    let mut solve = |task: &Task| divide(searcher, task, depth - 1);
-    match expansion {
-        Expansion::Solved(outcome) => outcome,
-        Expansion::Same(task, _) => solve(&task),
-        Expansion::Options(options)
-            if options.iter().any(|(task, _)| solve(task) == Outcome::Loss) =>
-        {
-            Outcome::Win
-        }
-        Expansion::Options(_) => Outcome::Loss,
-        Expansion::Branch { test, if_lost, .. } if solve(&test.0) == Outcome::Loss => {
-            solve(&if_lost.0)
-        }
-        Expansion::Branch { if_won, .. } => solve(&if_won.0),
-    }
-}
-
-#[test]
-fn the_parts_of_a_task_give_its_outcome() {
-    for (position, nimber) in known_nimbers().step_by(10) {
-        for heap in [nimber.0, nimber.0 ^ 1] {
-            let task = Task::root(Rules::NORMAL, &position, Nimber(heap));
-            let outcome = divide(&mut untrained(1 << 20).searcher, &task, 4);
-            assert_eq!(
-                outcome == Outcome::Loss,
-                heap == nimber.0,
-                "{position} beside {heap}"
-            );
-        }
-    }
-}
-
 #[test]
 fn the_largest_start_can_be_searched() {
     let task = Task::root(Rules::NORMAL, &Position::start(255), Nimber(0));
-    let answer = search(&mut Solver::new(Rules::NORMAL).searcher, &task, 20_000);
+    let answer = search(&mut Lab::new(Rules::NORMAL).searcher, &task, 20_000);
     assert!(matches!(answer, Ok(Answer::Open(_))), "{answer:?}");
 }
 
-#[test]
-fn a_land_with_too_many_moves_to_list_is_never_called_lost() {
+/// A land of one region with twenty different boundaries.
+fn crowded_land() -> String {
     let boundaries: Vec<String> = (1..=20).map(|length| "2".repeat(length)).collect();
-    let task = Task::root(Rules::NORMAL, &position(&boundaries.join(".")), Nimber(0));
-    let expansion = untrained(1 << 30).searcher.expand(&task);
-    assert!(matches!(expansion, Err(BadKey::TooManyMoves(_))));
+    boundaries.join(".")
+}
+
+#[test]
+fn a_land_with_too_many_moves_to_list_can_be_won_and_is_never_proved_lost() {
+    let (land, mut lab) = (position(&crowded_land()), untrained(1 << 30));
+    let never = &mut |_| ControlFlow::Continue(());
+    let fact = fact_of(Rules::NORMAL, &land, Nimber(0)).unwrap();
+    lab.solver.learn(&fact).unwrap();
+    let proof = lab
+        .searcher
+        .certificate(&land, Claim::Loss, u64::MAX, never);
+    assert!(matches!(proof, Err(BadKey::TooManyMoves(_))), "{proof:?}");
+
+    let (task, mut lab) = (
+        Task::root(Rules::NORMAL, &land, Nimber(0)),
+        untrained(1 << 30),
+    );
+    let options = lab.searcher.view_parts(&task).unwrap();
+    let (key, nimber) = options
+        .iter()
+        .find_map(|view| view.task.fact_key())
+        .unwrap();
+    lab.solver
+        .learn(&Fact {
+            key,
+            nimber,
+            ..fact
+        })
+        .unwrap();
+    let answer = search(&mut lab.searcher, &task, 100_000);
+    assert_eq!(answer, Ok(Answer::Solved(Outcome::Win)));
+}
+
+#[test]
+fn lands_whose_moves_do_not_fit_in_memory_are_refused_soon() {
+    let task = Task::root(Rules::NORMAL, &position(&crowded_land()), Nimber(0));
+    let answer = search(&mut untrained(2 << 20).searcher, &task, 50_000);
+    assert!(
+        matches!(answer, Err(BadKey::TooLittleMemory(_))),
+        "{answer:?}"
+    );
 }

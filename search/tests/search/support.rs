@@ -1,10 +1,9 @@
 //! A searcher for one rule set, on the test's own thread.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use sprouts_game::{Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, Claim, Config, Guide, Limits, Searcher, Tables, Task};
+use sprouts_search::{Answer, Claim, Config, Guide, Limits, Searcher, Solver, Task};
 use sprouts_verify::{Options, check_certificate};
 
 pub fn all_rules() -> impl Iterator<Item = Rules> {
@@ -29,34 +28,31 @@ pub fn known_nimbers() -> impl Iterator<Item = (Position, Nimber)> {
     rows.map(|(text, nimber)| (position(text), Nimber(nimber.parse().unwrap())))
 }
 
-pub struct Solver {
+pub struct Lab {
     rules: Rules,
-    pub tables: Arc<Tables>,
+    pub solver: Solver,
     pub searcher: Searcher,
 }
 
-impl Solver {
+impl Lab {
     pub fn new(rules: Rules) -> Self {
         Self::with(rules, 64 << 20, Guide::builtin())
     }
 
     pub fn with(rules: Rules, memory: usize, guide: Guide) -> Self {
-        let config = Config {
-            memory,
-            threads: 1,
-            guide,
-        };
-        let tables = Tables::new(rules, config).unwrap();
+        let solver = Solver::new(rules, Config::alone(memory, guide)).unwrap();
         Self {
             rules,
-            searcher: Searcher::new(tables.clone()),
-            tables,
+            searcher: solver.searcher(),
+            solver,
         }
     }
 
     /// A certificate in fragments of about `work` children each, or `None` if the claim is false.
     pub fn certificate(mut self, position: &Position, claim: Claim, work: u64) -> Option<String> {
-        let certificate = self.searcher.certificate(position, claim, work);
+        let certificate = self
+            .searcher
+            .certificate(position, claim, work, &mut |_| ControlFlow::Continue(()));
         Some(certificate.unwrap()?.text)
     }
 

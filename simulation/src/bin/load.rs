@@ -3,10 +3,8 @@
 //! The workers speak the real protocol at the pace that the coordinator sets. They split tasks
 //! with the real search, but in place of searching they wait, and make up their facts.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +14,6 @@ use sprouts_proto::Nothing;
 use sprouts_proto::Role;
 use sprouts_proto::control_client::ControlClient;
 use sprouts_proto::dial::{Address, Connection, Dial};
-use sprouts_search::{Config, Guide, Searcher, Tables};
 use sprouts_simulation::mimic::{self, Mimic};
 use sprouts_store::{FactRow, Folder, Standing, Store};
 use tokio::time::sleep;
@@ -94,15 +91,6 @@ async fn measure(args: &Args) -> Result<()> {
         identity: None,
     };
     let (coordinator, mut control) = Coordinator::start(args, &dial).await?;
-    let tables = Tables::new(
-        Rules::NORMAL,
-        Config {
-            memory: 1 << 30,
-            threads: 1,
-            guide: Guide::builtin(),
-        },
-    )?;
-    let searcher = Rc::new(RefCell::new(Searcher::new(tables)));
     let mut workers = tokio::task::JoinSet::new();
     // They start together, since a small fleet is asked for far more facts from each.
     let mut connections = Vec::new();
@@ -110,7 +98,7 @@ async fn measure(args: &Args) -> Result<()> {
         connections.push(dial.connect(Role::Worker).await?);
     }
     for (index, connection) in (0..).zip(connections) {
-        workers.spawn_local(Mimic::work(index, connection, searcher.clone()));
+        workers.spawn_local(Mimic::work(index, connection));
     }
     sleep(Duration::from_secs(10)).await;
 

@@ -6,129 +6,116 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use sprouts_coordinator::Tuning;
 use sprouts_game::Rules;
-use sprouts_proto::{Outcome, Question, SolveRequest};
+use sprouts_proto::target::State;
+use sprouts_proto::{Question, SolveRequest};
 use sprouts_simulation::{Costs, Setup, World};
 
 const FOREVER: Duration = Duration::from_secs(1 << 20);
 
-/// Solves with the real search and scheduler, and reads a simulated clock.
+/// Solves with the real solver, workers and coordinator, and reads a simulated clock.
 #[derive(Parser)]
 struct Args {
-    /// Numbers of spots, or positions; speed-ups are geometric means over them
+    /// Numbers of spots, or positions; ratios are geometric means over them
     #[arg(required = true)]
     targets: Vec<String>,
-    /// The sizes of fleet to try
-    #[arg(long, value_delimiter = ',', default_value = "16,64,256,1024")]
-    workers: Vec<usize>,
-    /// The threads of each worker, which share tables
-    #[arg(long, default_value_t = 1)]
-    threads: usize,
-    /// Each worker's tables, in MiB
-    #[arg(long, default_value_t = 1024)]
+    /// The fleets to try, as WORKERSxTHREADS. One worker is inside the coordinator's process
+    #[arg(long, value_delimiter = ',', default_value = "1x2,2x1,1x16,16x1", value_parser = parse_fleet)]
+    fleets: Vec<(usize, usize)>,
+    /// The memory of all workers together, in MiB
+    #[arg(long, default_value_t = 8192)]
     memory: usize,
-    /// Search with the built-in model; choose targets that it was not trained on
+    /// Search with no model. The built-in one has seen the starts to 32
     #[arg(long)]
-    guided: bool,
-    /// Stop the clock when the value is claimed
-    #[arg(long)]
-    no_verify: bool,
-    /// One thread's seconds for each target, from an earlier run, to save finding them again
-    #[arg(long, value_delimiter = ',', requires = "no_verify")]
-    baseline: Vec<f64>,
+    unguided: bool,
+    /// One thread's children to a verified result for each target, from an earlier run
+    #[arg(long, value_delimiter = ',')]
+    baseline: Vec<u64>,
+    /// Decides all that is random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
 }
 
-/// Simulated seconds, but for the work.
-#[derive(Clone, Copy)]
-struct Times {
-    claimed: f64,
-    verified: f64,
+fn parse_fleet(text: &str) -> Result<(usize, usize)> {
+    let (workers, threads) = text
+        .split_once('x')
+        .context("a fleet is written like 4x16")?;
+    let fleet = (workers.parse()?, threads.parse()?);
+    ensure!(
+        fleet.0 > 0 && fleet.1 > 0,
+        "a fleet needs a worker and a thread"
+    );
+    Ok(fleet)
+}
+
+/// One target, from an empty table to a verified result.
+struct Run {
+    seconds: f64,
     work: f64,
-    busy: f64,
-    coordinator: f64,
-}
-
-impl Times {
-    fn of_one_thread(claimed: f64) -> Self {
-        let work = claimed / Costs::default().child.as_secs_f64();
-        Self {
-            claimed,
-            verified: claimed,
-            work,
-            busy: claimed,
-            coordinator: 0.0,
-        }
-    }
+    /// The parts of that time which came before the claim, and in which the coordinator was busy.
+    searching: f64,
+    coordinating: f64,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let measure_all = |workers, threads| {
-        args.targets
+    let measure_all = |fleet| {
+        let runs = args
+            .targets
             .iter()
-            .map(|target| measure(&args, target, workers, threads))
-            .collect::<Result<Vec<_>>>()
+            .map(|target| measure(&args, target, fleet));
+        runs.collect::<Result<Vec<_>>>()
     };
-    let baseline = match &args.baseline[..] {
-        [] => measure_all(1, 1)?,
-        seconds => seconds
-            .iter()
-            .map(|&claimed| Times::of_one_thread(claimed))
-            .collect(),
-    };
+    let mut baseline: Vec<_> = args.baseline.iter().map(|&work| work as f64).collect();
+    if baseline.is_empty() {
+        baseline = measure_all((1, 1))?.iter().map(|run| run.work).collect();
+    }
     ensure!(
         baseline.len() == args.targets.len(),
         "give one baseline for each target"
     );
-    for (target, times) in args.targets.iter().zip(&baseline) {
-        println!(
-            "{target}: one thread claims it at {:.2} s and verifies it at {:.2} s",
-            times.claimed, times.verified
-        );
-    }
-    println!("Simulated.\nworkers  claimed  verified  work  slots busy  coordinator busy");
-    for &workers in &args.workers {
-        let runs = measure_all(workers, args.threads)?;
-        let mean = |ratio: fn(&Times, &Times) -> f64| {
-            (baseline
+    // One thread is taken to spend no time on anything but its children.
+    let child = Costs::default().child.as_secs_f64();
+    println!("Simulated.\n   fleet  speed-up   work  searching  coordinator busy");
+    for &(workers, threads) in &args.fleets {
+        let runs = measure_all((workers, threads))?;
+        let mean = |ratio: &dyn Fn(f64, &Run) -> f64| {
+            let logarithms = baseline
                 .iter()
                 .zip(&runs)
-                .map(|(one, many)| ratio(one, many).ln())
-                .sum::<f64>()
-                / runs.len() as f64)
-                .exp()
+                .map(|(&one, many)| ratio(one, many).ln());
+            (logarithms.sum::<f64>() / runs.len() as f64).exp()
         };
         println!(
-            "{workers:7}  {:6.2}x  {:7.2}x  {:.2}x  {:8.0}%  {:15.0}%",
-            mean(|one, many| one.claimed / many.claimed),
-            mean(|one, many| one.verified / many.verified),
-            mean(|one, many| many.work / one.work),
-            mean(|_, many| 100.0 * many.busy / many.claimed),
-            mean(|_, many| 100.0 * many.coordinator / many.claimed),
+            "{:>8}  {:8.2}  {:5.2}  {:8.0}%  {:15.0}%",
+            format!("{workers}x{threads}"),
+            mean(&|one, many| one * child / many.seconds),
+            mean(&|one, many| many.work / one),
+            mean(&|_, many| 100.0 * many.searching),
+            mean(&|_, many| 100.0 * many.coordinating),
         );
     }
     Ok(())
 }
 
-fn measure(args: &Args, target: &str, workers: usize, threads: usize) -> Result<Times> {
-    // The baseline has no network, and its coordinator has a core of its own.
+fn measure(args: &Args, target: &str, (workers, threads): (usize, usize)) -> Result<Run> {
     let costs = match workers {
         1 => Costs {
             latency: Duration::from_micros(10),
-            receive: Duration::ZERO,
+            message_in: Duration::from_micros(10),
             ..Costs::default()
         },
         _ => Costs::default(),
     };
-    let setup = Setup {
-        seed: 0,
+    let mut world = World::new(Setup {
+        seed: args.seed,
         costs,
         tuning: Tuning::default(),
         threads,
-        memory: args.memory << 20,
-        guided: args.guided,
+        memory: (args.memory << 20) / workers,
+        guided: !args.unguided,
+        trusted: workers == 1,
         duplicates: 0.0,
-    };
-    let mut world = World::new(setup);
+    });
     for index in 0..workers {
         let place = world.start_worker(&format!("worker-{index}"), None);
         world.connect(place);
@@ -139,48 +126,47 @@ fn measure(args: &Args, target: &str, workers: usize, threads: usize) -> Result<
     let (spots, position) = target
         .parse()
         .map_or((0, target.to_owned()), |spots| (spots, String::new()));
-    let question = Question {
-        rules: Rules::NORMAL.to_byte().into(),
-        spots,
-        position,
-        nimber: false,
-    };
     let request = SolveRequest {
-        questions: vec![question],
-        no_verify: args.no_verify,
+        questions: vec![Question {
+            rules: Rules::NORMAL.to_byte().into(),
+            spots,
+            position,
+            nimber: false,
+        }],
         ..SolveRequest::default()
     };
-    let ids = world
+    let id = world
         .machine
         .as_mut()
         .context("no coordinator")?
-        .add_targets(&request)?;
+        .add_targets(&request)?[0];
     world.run_until(FOREVER, |machine| {
-        machine.is_claimed(ids[0]) || !machine.is_active(ids[0])
+        machine.is_claimed(id) || !machine.is_active(id)
     });
-    let (claimed, coordinator) = (world.now - start, world.coordinator_time - before);
+    let claimed = (world.now - start).as_secs_f64();
     let searched = world
         .machine
-        .as_mut()
+        .as_ref()
         .context("no coordinator")?
-        .describe_targets(&ids)
-        .targets
-        .remove(0);
+        .status()
+        .work;
+    world.run_until(FOREVER, |machine| !machine.is_active(id));
+    let status = world.machine.as_ref().context("no coordinator")?.status();
+    let failure = &status.targets[0].failure;
     ensure!(
-        searched.outcome() != Outcome::Unknown,
-        "{target} failed: {}",
-        searched.failure
+        status.targets[0].state() == State::Verified,
+        "{target} failed: {failure}"
     );
+    let seconds = (world.now - start).as_secs_f64();
     eprintln!(
-        "{target} on {workers}: claimed at {claimed:.2?}, after {} children",
-        searched.work
+        "{target} on {workers}x{threads}: claimed at {claimed:.3} s and {searched} children, \
+         verified at {seconds:.3} s and {} children, in {} fragments",
+        status.work, status.fragments
     );
-    world.run_until(FOREVER, |machine| !machine.is_active(ids[0]));
-    Ok(Times {
-        claimed: claimed.as_secs_f64(),
-        verified: (world.now - start).as_secs_f64(),
-        work: searched.work as f64,
-        busy: searched.work as f64 * costs.child.as_secs_f64() / (workers * threads) as f64,
-        coordinator: coordinator.as_secs_f64(),
+    Ok(Run {
+        seconds,
+        work: status.work as f64,
+        searching: claimed / seconds,
+        coordinating: (world.coordinator_time - before).as_secs_f64() / seconds,
     })
 }

@@ -3,16 +3,19 @@
 mod workers;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use sprouts_coordinator::{Machine, Output, Receipt, SessionId};
-use sprouts_proto::report::Result as Said;
-use sprouts_proto::{Report, Up, facts};
+use sprouts_proto::ending::Result as Said;
+use sprouts_proto::{Checked, News, Report, Up, facts};
 use sprouts_store::Store;
+use sprouts_worker::Checker;
 
 use self::workers::Process;
-use crate::{MemoryDisk, Setup, config};
+use crate::disk::MemoryDisk;
+use crate::setup::{Setup, config};
 
 const SYNC_INTERVAL: Duration = Duration::from_millis(200);
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -25,6 +28,8 @@ enum Event {
     BeginSync,
     /// With the number of the coordinator's life that began it, and how many batches it covers.
     EndSync(u64, Receipt, usize),
+    /// The referee has checked a fragment, in that life.
+    Ruled(u64, u64, Result<Checked, String>),
     Resume(usize, usize),
     Heartbeat(usize),
 }
@@ -140,6 +145,12 @@ impl World {
                     self.step_by(self.now);
                 }
             }
+            Event::Ruled(life, id, ruling) => {
+                if let Some(machine) = self.machine.as_mut().filter(|_| life == self.lives) {
+                    machine.rule(id, ruling).expect("the disk works");
+                    self.step_by(self.now);
+                }
+            }
             Event::Resume(place, slot) => self.resume(place, slot),
             Event::Heartbeat(place) => {
                 let Some(process) = &self.processes[place] else {
@@ -188,13 +199,14 @@ impl World {
         machine.set_time(self.now);
         let mut time = self.now;
         for (session, message) in self.inbox.drain(..self.inbox.len().min(MESSAGES_PER_STEP)) {
-            let (rows, passing) = rows_in(&message, self.setup.tuning.store_from);
-            time += costs.message_in + costs.row * rows + costs.pass * passing;
+            time += costs.message_in + costs.pass * facts_in(&message) as u32;
             machine
-                .receive(session, false, message)
+                .receive(session, self.setup.trusted, message)
                 .expect("the disk works");
         }
         let outputs = machine.step().expect("the disk works");
+        let referrals = machine.referrals().expect("the disk works");
+        time += costs.row * self.disk.take_touched();
         let next = if self.inbox.is_empty() {
             machine.next_step()
         } else {
@@ -211,6 +223,15 @@ impl World {
                 self.transmit(place, time, Event::Deliver(session, output));
             }
         }
+        for referral in referrals {
+            let mut work = 0;
+            let ruling = Checker::default().check(referral.rules, &referral.check, &mut |so_far| {
+                work = so_far;
+                ControlFlow::Continue(())
+            });
+            let ruled = Event::Ruled(self.lives, referral.id, ruling);
+            self.schedule(time + costs.child * work as u32, ruled);
+        }
         self.coordinator_time += time - self.now;
         self.free_at = time;
         self.step_by(next);
@@ -223,36 +244,23 @@ impl Drop for World {
     }
 }
 
-/// How many facts and nodes a message makes the coordinator look up, and how many it only passes on.
-fn rows_in(message: &Up, store_from: u8) -> (u32, u32) {
+/// How many facts and estimates there are in some news.
+fn items_in(news: &News) -> usize {
+    let facts = [&news.affirmed, &news.denied, &news.promised].map(|it| facts::unpack(it).count());
+    facts.iter().sum::<usize>() + facts::unpack_estimates(&news.open).count()
+}
+
+/// How many facts a message makes the coordinator look at. Those of a fragment count thrice, since
+/// each is looked for among the wanted ones.
+fn facts_in(message: &Up) -> usize {
     let Up::Report(report) = message else {
-        return (0, 0);
+        return 0;
     };
     let count = |packed: &[u8]| facts::unpack(packed).count();
-    let in_result = match &report.result {
-        Some(Said::Searched(searched)) => searched
-            .findings
-            .iter()
-            .map(|finding| {
-                2 + finding
-                    .expansion
-                    .as_ref()
-                    .map_or(0, |parts| parts.parts.len())
-            })
-            .sum(),
-        Some(Said::Certified(certified)) => {
-            certified.wanted.len()
-                + certified.fragment.as_ref().map_or(0, |fragment| {
-                    count(&fragment.proves) + count(&fragment.assumes)
-                })
-        }
-        _ => 0,
+    let fragment = match report.ending.as_ref().and_then(|it| it.result.as_ref()) {
+        Some(Said::Certified(certified)) => certified.fragment.as_ref(),
+        _ => None,
     };
-    let passing = facts::unpack(&report.facts)
-        .filter(|fact| fact.cost < store_from)
-        .count();
-    (
-        (count(&report.facts) - passing + in_result) as u32,
-        passing as u32,
-    )
+    let in_news = report.news.iter().map(|news| count(&news.affirmed));
+    in_news.sum::<usize>() + fragment.map_or(0, |it| 3 * (count(&it.proves) + count(&it.assumes)))
 }

@@ -10,9 +10,10 @@ use sprouts_proto::{Down, Report, Up, facts};
 use sprouts_search::Guide;
 use sprouts_worker::{Options, Worker};
 
-use super::{Event, HEARTBEAT, World};
+use super::{Event, HEARTBEAT, World, items_in};
+use crate::liar::Lie;
+use crate::setup::Setup;
 use crate::slots::SimulatedSlot;
-use crate::{Lie, Setup};
 
 /// One worker's process.
 pub struct Process {
@@ -48,7 +49,7 @@ impl World {
             guide: self.setup.guided.then(Guide::builtin),
         });
         let slots = (0..threads)
-            .map(|index| SimulatedSlot::new(worker.clone(), index))
+            .map(|index| SimulatedSlot::new(worker.clone(), index, self.setup.costs))
             .collect();
         let (busy_until, last_arrival) = (self.now, [self.now; 2]);
         let process = Process {
@@ -140,10 +141,17 @@ impl World {
             return self.cut(place, true);
         };
         let learnt = match &message {
-            Down::Facts(batch)
-            | Down::Page(sprouts_proto::Page {
-                facts: Some(batch), ..
-            }) => facts::unpack(&batch.facts).count(),
+            Down::Bulletin(bulletin) => {
+                // A count of the census goes into a small table, and a fact into a large one.
+                let census = bulletin
+                    .census
+                    .as_ref()
+                    .map_or(0, |it| it.everyone.len() / 48);
+                census + bulletin.news.iter().map(items_in).sum::<usize>()
+            }
+            Down::Page(page) => {
+                facts::unpack(&page.facts).count() + page.news.iter().map(items_in).sum::<usize>()
+            }
             &Down::Acknowledged(sequence) => {
                 let done = process
                     .sent
@@ -169,11 +177,9 @@ impl World {
         };
         let next = match self.now < process.busy_until {
             true => Some(process.busy_until),
-            false => process.slots[slot].run(self.now).map(|work| {
-                self.now
-                    + self.setup.costs.child.mul_f64(work as f64)
-                    + std::mem::take(&mut process.debt)
-            }),
+            false => process.slots[slot]
+                .run(self.now)
+                .map(|time| self.now + time + std::mem::take(&mut process.debt)),
         };
         process.slots[slot].scheduled = next.is_some();
         next.map(|time| self.schedule(time, Event::Resume(place, slot)));
@@ -189,10 +195,11 @@ impl World {
             .slots
             .iter_mut()
             .enumerate()
-            .filter(|(index, _)| process.worker.has_errand(*index));
+            .filter(|(index, slot)| !slot.scheduled && process.worker.has_errand(*index));
         let woken: Vec<_> = slots
-            .filter_map(|(index, slot)| {
-                (!std::mem::replace(&mut slot.scheduled, true)).then_some(index)
+            .map(|(index, slot)| {
+                slot.scheduled = true;
+                index
             })
             .collect();
         let (mut said, session) = (std::mem::take(&mut *process.said.lock()), process.session);
@@ -209,7 +216,7 @@ impl World {
                 .is_none_or(|last| last.sequence < report.sequence)
             {
                 process.sent.push_back(Report {
-                    result: None,
+                    ending: None,
                     ..report.clone()
                 });
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sprouts_coordinator::{Handle, Peer, Running, Storage, Tuning};
 use sprouts_proto::control_server::Control;
-use sprouts_proto::{Down, Hello, Nothing, PROTOCOL, Report, Status, Up};
+use sprouts_proto::{Down, Effort, Hello, Nothing, PROTOCOL, Report, Status, Up};
 use sprouts_simulation::{MemoryDisk, config};
 use sprouts_store::{Disk, Store};
 
@@ -60,7 +60,10 @@ fn report(handle: &Handle) -> Receiver<Result<u64, String>> {
         id,
         Up::Report(Report {
             sequence: 1,
-            work: 100,
+            efforts: vec![Effort {
+                work: 100,
+                ..Effort::default()
+            }],
             ..Report::default()
         }),
     );

@@ -3,10 +3,14 @@
 use std::time::Duration;
 
 use sprouts_coordinator::{Machine, Output, Tuning};
-use sprouts_proto::report::Result as Said;
+use sprouts_game::{Nimber, Position, Rules};
+use sprouts_proto::ending::Result as Said;
+use sprouts_proto::facts::{self, FactRef};
 use sprouts_proto::target::State;
-use sprouts_proto::{Down, Hello, Job, PROTOCOL, Report, Status, Up, job};
-use sprouts_search::KEY_VERSION;
+use sprouts_proto::{
+    Down, Effort, Ending, Hello, ImportRequest, News, PROTOCOL, Report, Search, Status, Up,
+};
+use sprouts_search::{KEY_VERSION, fact_of};
 use sprouts_simulation::chaos::{certificate, request, setup};
 use sprouts_simulation::{Lie, Setup, World, config};
 use sprouts_store::Store;
@@ -55,9 +59,20 @@ fn each_kind_of_liar_is_blocked_and_the_workers_that_believed_it_are_not() {
 }
 
 #[test]
-fn a_forger_that_passes_its_own_fragments_is_caught_by_the_recheck_before_an_export() {
+fn a_lone_forger_cannot_pass_its_own_fragments() {
     let mut world = World::new(setup(0));
     join(&mut world, "forger", Some(Lie::Forgery));
+    let id = machine(&mut world).add_targets(&request(&[9])).unwrap()[0];
+    assert!(!world.run_until(Duration::from_secs(3600), |machine| !machine.is_active(id)));
+    join(&mut world, "honest", None);
+    assert_eq!(solve(&mut world, 9).blocked, ["forger"]);
+}
+
+#[test]
+fn forgers_that_pass_each_other_are_caught_by_the_recheck_before_an_export() {
+    let mut world = World::new(setup(0));
+    join(&mut world, "forger", Some(Lie::Forgery));
+    join(&mut world, "friend", Some(Lie::Forgery));
     let id = machine(&mut world).add_targets(&request(&[9])).unwrap()[0];
     world.run_until(DAY, |machine| !machine.is_active(id));
     let forged = certificate(machine(&mut world), id).unwrap();
@@ -66,7 +81,40 @@ fn a_forger_that_passes_its_own_fragments_is_caught_by_the_recheck_before_an_exp
     machine(&mut world).recheck();
     assert!(world.run_until(world.now + DAY, |machine| machine.is_active(id)));
     join(&mut world, "honest", None);
-    assert_eq!(solve(&mut world, 9).blocked, ["forger"]);
+    assert_eq!(solve(&mut world, 9).blocked.len(), 2);
+}
+
+#[test]
+fn an_audit_passes_over_a_claim_that_is_too_hard_to_decide() {
+    let mut world = World::new(Setup {
+        tuning: Tuning {
+            audit_work: 5000,
+            ..setup(0).tuning
+        },
+        ..setup(0)
+    });
+    for (source, nimber) in [("one", 1), ("other", 2)] {
+        let hard = fact_of(Rules::NORMAL, &Position::start(63), Nimber(0)).unwrap();
+        let fact = FactRef {
+            key: &hard.key,
+            nimber,
+            cost: 30,
+            proved: false,
+        };
+        let request = ImportRequest {
+            rules: Rules::NORMAL.to_byte().into(),
+            source: source.into(),
+            facts: facts::pack([fact]),
+            key_version: KEY_VERSION,
+            ..ImportRequest::default()
+        };
+        machine(&mut world).import(request).unwrap();
+    }
+    join(&mut world, "a", None);
+    let status = solve(&mut world, 9);
+    let kinds: Vec<_> = status.alarms.iter().map(|alarm| &alarm.kind).collect();
+    assert_eq!(kinds, ["conflict", "audit"]);
+    assert!(status.blocked.is_empty() && status.work - status.targets[0].work < 30_000);
 }
 
 #[test]
@@ -103,7 +151,8 @@ fn results_from_ten_minutes_without_a_coordinator_are_kept_and_count_once() {
     let done: u64 = world
         .acknowledged
         .iter()
-        .map(|(_, report)| report.work)
+        .flat_map(|(_, report)| &report.efforts)
+        .map(|effort| effort.work)
         .sum();
     assert_eq!(machine(&mut world).status().work, done);
 }
@@ -144,21 +193,51 @@ fn a_hard_target_does_not_hold_up_a_cheap_one() {
     assert_eq!(solve(&mut world, 5).targets[0].state(), State::Running);
 }
 
+/// Rewrites every fact of the database as an older release might have keyed it.
+fn spoil_keys(store: &mut Store) {
+    let (rules, mut rows) = (Rules::NORMAL.to_byte(), Vec::new());
+    let mut keep = |key: &[u8], row| rows.push((key.to_vec(), row));
+    store.page(rules, &[], usize::MAX, &mut keep).unwrap();
+    rows.iter()
+        .for_each(|(key, row)| store.remove_fact(rules, key, *row));
+    // Each land takes the key of the next, so a row that is kept gives some land a false value.
+    for ((_, row), (key, _)) in rows.iter().zip(rows.iter().cycle().skip(1)) {
+        store.add_fact(rules, key, *row);
+    }
+    store.meta.key_version = KEY_VERSION - 1;
+}
+
 #[test]
-fn a_database_of_an_older_key_format_keeps_its_certificates_and_its_nimbers() {
+fn a_database_whose_keys_have_changed_keeps_its_certificates_and_its_nimbers() {
     let mut world = World::new(setup(0));
     let worker = join(&mut world, "a", None);
-    let before = solve(&mut world, 9);
-    machine(&mut world).store().meta.key_version = KEY_VERSION - 1;
+    solve(&mut world, 9);
     world.run_until(world.now + Duration::from_secs(5), |_| false);
+    let before = machine(&mut world).status();
+    spoil_keys(machine(&mut world).store());
     machine(&mut world).begin_sync().unwrap();
     sprouts_store::Disk::sync(&*world.disk).unwrap();
     world.crash_coordinator();
     world.start_coordinator();
     world.connect(worker);
     let after = solve(&mut world, 9);
-    assert!(after.epoch == 1 && after.work == before.work && after.nimbers > 0);
-    solve(&mut world, 10);
+    assert!(after.epoch == 1 && after.work == before.work);
+    let text = certificate(machine(&mut world), after.targets[0].id).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    let lines: Vec<_> = text
+        .lines()
+        .filter_map(|it| it.strip_prefix("nimber "))
+        .collect();
+    assert!(lines.len() > 20);
+    for (land, nimber) in lines.iter().map(|line| line.split_once(' ').unwrap()) {
+        let land = Position::parse_abstract(land, Rules::NORMAL).unwrap();
+        let fact = fact_of(Rules::NORMAL, &land, Nimber(nimber.parse().unwrap())).unwrap();
+        let row = machine(&mut world)
+            .store()
+            .fact(Rules::NORMAL.to_byte(), &fact.key);
+        assert_eq!(row.unwrap().unwrap().nimber, fact.nimber.0, "{land}");
+    }
+    assert_eq!(solve(&mut world, 10).epoch, 1);
 }
 
 pub fn hello(instance: u64) -> Hello {
@@ -181,19 +260,17 @@ fn bare_machine() -> Machine {
     .unwrap()
 }
 
-pub fn jobs(machine: &mut Machine) -> Vec<Job> {
-    let job = |(_, output)| {
-        if let Output::Send(Down::Job(job)) = output {
-            Some(job)
-        } else {
-            None
-        }
+/// The agendas that one step sends.
+fn agendas(machine: &mut Machine) -> Vec<Vec<Search>> {
+    let agenda = |(_, output)| match output {
+        Output::Send(Down::Agenda(agenda)) => Some(agenda.searches),
+        _ => None,
     };
     machine
         .step()
         .unwrap()
         .into_iter()
-        .filter_map(job)
+        .filter_map(agenda)
         .collect()
 }
 
@@ -230,30 +307,37 @@ fn a_worker_of_another_protocol_or_key_format_is_turned_away() {
 }
 
 #[test]
-fn a_job_that_kills_each_worker_is_split_and_at_last_reported() {
+fn a_search_that_kills_each_worker_is_at_last_reported() {
     let mut machine = bare_machine();
     machine.add_targets(&request(&[9])).unwrap();
-    let mut asked_to_split = Vec::new();
+    let mut attempts = 0;
     for session in 1..20 {
         machine
             .receive(session, false, Up::Hello(hello(session)))
             .unwrap();
-        asked_to_split.extend(
-            jobs(&mut machine)
-                .into_iter()
-                .map(|job| matches!(job.kind, Some(job::Kind::Search(search)) if search.split)),
-        );
+        attempts += agendas(&mut machine).concat().len();
         machine.disconnect(session);
     }
-    assert_eq!(
-        asked_to_split,
-        [false, false, true, true, true, true, true, true]
-    );
     let status = machine.status();
     assert_eq!(
-        (status.targets[0].state(), status.alarms[0].kind.as_str()),
-        (State::Failed, "target-failed")
+        (
+            attempts,
+            status.targets[0].state(),
+            status.alarms[0].kind.as_str()
+        ),
+        (8, State::Failed, "target-failed")
     );
+}
+
+#[test]
+fn a_whole_fleet_that_is_lost_at_once_fails_no_target() {
+    let mut machine = bare_machine();
+    machine.add_targets(&request(&[9])).unwrap();
+    (1..20).for_each(|id| machine.receive(id, false, Up::Hello(hello(id))).unwrap());
+    assert_eq!(agendas(&mut machine).concat().len(), 19);
+    (1..20).for_each(|id| machine.disconnect(id));
+    machine.step().unwrap();
+    assert!(machine.status().targets[0].active);
 }
 
 #[test]
@@ -261,38 +345,56 @@ fn work_that_is_no_longer_needed_is_cancelled() {
     let mut machine = bare_machine();
     machine.add_targets(&request(&[9])).unwrap();
     machine.receive(1, false, Up::Hello(hello(1))).unwrap();
-    let lease = jobs(&mut machine)[0].lease;
+    assert_eq!(agendas(&mut machine).concat().len(), 1);
     machine.cancel_targets(&sprouts_proto::CancelRequest {
         questions: request(&[9]).questions,
         ..Default::default()
     });
-    assert!(
-        matches!(machine.step().unwrap()[..], [(1, Output::Send(Down::Cancel(cancelled)))] if cancelled == lease)
-    );
+    assert_eq!(agendas(&mut machine), [[]]);
 }
 
 #[test]
 fn reports_of_nonsense_are_harmless() {
     let mut machine = bare_machine();
-    machine.add_targets(&request(&[9])).unwrap();
+    let target = machine.add_targets(&request(&[9])).unwrap()[0];
     machine.receive(1, false, Up::Hello(hello(1))).unwrap();
-    let (stamp, lease) = (machine.store().meta.stamp, jobs(&mut machine)[0].lease);
+    machine.step().unwrap();
+    let (stamp, rules) = (machine.store().meta.stamp, Rules::NORMAL.to_byte().into());
     let results = [
         Said::Checked(Default::default()),
         Said::Certified(Default::default()),
         Said::Audited(Default::default()),
+        Said::Verdict(Default::default()),
+        Said::Conflict(Default::default()),
     ];
-    for (result, slot) in results.into_iter().zip([0, 7, u32::MAX]) {
-        let facts = vec![0xff; 9].into();
+    for (result, lease) in results
+        .into_iter()
+        .zip([0, 7, u64::MAX].into_iter().cycle())
+    {
+        let nonsense = || vec![0xff; 9].into();
         let report = Report {
+            sequence: 0,
             stamp,
-            lease,
-            slot,
-            work: u64::MAX,
-            proof: f32::NAN,
-            facts,
-            result: Some(result),
-            ..Report::default()
+            efforts: vec![Effort {
+                target,
+                work: u64::MAX,
+                proof: f32::NAN,
+                ..Effort::default()
+            }],
+            news: vec![News {
+                rules,
+                affirmed: nonsense(),
+                denied: nonsense(),
+                open: nonsense(),
+                promised: nonsense(),
+            }],
+            presence: nonsense(),
+            ending: Some(Ending {
+                lease,
+                target,
+                rules,
+                result: Some(result),
+            }),
         };
         machine.receive(1, false, Up::Report(report)).unwrap();
         machine.step().unwrap();

@@ -1,14 +1,16 @@
 //! Tasks that the proof of a smaller start suggests.
 
-use sprouts_coordinator::{Machine, Tuning};
-use sprouts_game::{Position, Rules};
-use sprouts_proto::report::Result as Said;
-use sprouts_proto::{Job, Report, Search, Up, job};
+use std::time::Duration;
+
+use sprouts_coordinator::{Machine, Output, Tuning};
+use sprouts_game::{Nimber, Position, Rules};
+use sprouts_proto::ending::Result as Said;
+use sprouts_proto::{Down, Effort, Ending, Report, Up, job};
 use sprouts_search::Task;
-use sprouts_simulation::chaos::{request, setup};
+use sprouts_simulation::chaos::{certificate, request, setup};
 use sprouts_simulation::{Setup, World};
 
-use crate::faults::{hello, jobs, join, machine, solve};
+use crate::faults::{hello, join, machine, solve};
 
 const SESSION: u64 = 1 << 40;
 const LEAST_PILE: u16 = 2;
@@ -27,77 +29,83 @@ fn world_with_a_proof() -> (World, usize) {
     (world, worker)
 }
 
-/// The searches that one slot is given for a start, if it uses all its work and solves nothing.
-fn fruitless_searches(machine: &mut Machine, spots: u32, count: usize) -> Vec<Search> {
+/// The rungs that a worker is given for a start, each with its allowance, if it solves none.
+fn fruitless_rungs(machine: &mut Machine, spots: u32) -> Vec<(u64, Task)> {
     machine
         .receive(SESSION, false, Up::Hello(hello(SESSION)))
         .unwrap();
-    machine.add_targets(&request(&[spots])).unwrap();
-    let next = |_| {
-        let [
-            Job {
-                lease,
+    let target = machine.add_targets(&request(&[spots])).unwrap()[0];
+    let mut rungs = Vec::new();
+    for _ in 0..500 {
+        let mut report = Report {
+            stamp: machine.store().meta.stamp,
+            efforts: vec![Effort {
                 target,
-                kind: Some(job::Kind::Search(search)),
-                ..
-            },
-        ] = &jobs(machine)[..]
-        else {
-            panic!("the slot should get one search");
-        };
-        let report = Report {
-            lease: *lease,
-            target: *target,
-            work: search.work,
-            result: Some(Said::Searched(Default::default())),
+                work: 600,
+                ..Effort::default()
+            }],
             ..Report::default()
         };
+        for (_, output) in machine.step().unwrap() {
+            if let Output::Send(Down::Job(job)) = output
+                && let Some(job::Kind::Rungs(given)) = job.kind
+            {
+                rungs.extend(given.tasks.into_iter().map(|task| (given.work, Task(task))));
+                report.ending = Some(Ending {
+                    lease: job.lease,
+                    target,
+                    rules: job.rules,
+                    result: Some(Said::Climbed(Default::default())),
+                });
+            }
+        }
         machine.receive(SESSION, false, Up::Report(report)).unwrap();
-        search.clone()
-    };
-    (0..count).map(next).collect()
+    }
+    rungs
 }
 
-fn position_of(search: &Search) -> Position {
-    let task = Task(search.couples[0].task.clone());
-    let (text, _) = task.describe(Rules::NORMAL).unwrap();
-    Position::parse_abstract(&text, Rules::NORMAL).unwrap()
+fn world_without_workers() -> World {
+    let (mut world, worker) = world_with_a_proof();
+    world.kill(worker, true);
+    world.run_until(world.now + Duration::from_secs(60), |_| false);
+    world
 }
 
 #[test]
-fn rungs_come_smallest_first_in_growing_rounds_and_then_give_way_to_the_root() {
-    let (mut world, worker) = world_with_a_proof();
-    world.kill(worker, true);
-    world.run_until(world.now + std::time::Duration::from_secs(60), |_| false);
-    let searches = fruitless_searches(machine(&mut world), 15, 500);
-    let is_root = |search: &Search| position_of(search).lives() == 45;
-    assert!(is_root(&searches[0]) && is_root(&searches[499]));
-
-    let rungs: Vec<_> = searches.iter().filter(|search| !is_root(search)).collect();
-    let round = |work| -> Vec<_> {
-        let of_round = rungs.iter().filter(|search| search.work == work);
-        of_round.map(|search| position_of(search)).collect()
+fn each_rung_is_a_land_of_the_smaller_proof_with_six_more_spots_beside_its_nimber() {
+    let mut world = world_without_workers();
+    let nine = machine(&mut world).status().targets[0].id;
+    let proof = String::from_utf8(certificate(machine(&mut world), nine).unwrap()).unwrap();
+    let lift = |line: &str| {
+        let (land, nimber) = line.strip_prefix("nimber ")?.split_once(' ')?;
+        let mut land = Position::parse_abstract(land, Rules::NORMAL).ok()?;
+        let regions = land.lands.iter_mut().flat_map(|land| &mut land.regions);
+        *regions
+            .map(|it| &mut it.isolated)
+            .max()
+            .filter(|pile| **pile >= LEAST_PILE)? += 6;
+        Some(Task::root(
+            Rules::NORMAL,
+            &land,
+            Nimber(nimber.parse().ok()?),
+        ))
     };
-    let first = round(60);
-    assert!(first.len() > 5 && first.is_sorted_by_key(Position::lives));
-    assert_eq!(first, round(600));
-    assert!(rungs.is_sorted_by_key(|search| search.work) && rungs.len() == 2 * first.len());
-    for rung in first {
-        let regions = rung.lands.iter().flat_map(|land| &land.regions);
-        assert!(regions.map(|region| region.isolated).max() >= Some(LEAST_PILE + 6));
+    let expected: Vec<_> = proof.lines().filter_map(lift).collect();
+
+    let rungs = fruitless_rungs(machine(&mut world), 15);
+    let (first, second) = rungs.split_at(rungs.len() / 2);
+    assert!(first.len() > 5);
+    for ((work, rung), again) in first.iter().zip(second) {
+        assert!(expected.contains(rung));
+        assert_eq!((*work, again), (60, &(600, rung.clone())));
     }
 }
 
 #[test]
 fn a_start_whose_smaller_start_has_no_proof_has_no_rungs() {
-    let (mut world, worker) = world_with_a_proof();
-    world.kill(worker, true);
-    world.run_until(world.now + std::time::Duration::from_secs(60), |_| false);
-    let searches = fruitless_searches(machine(&mut world), 16, 50);
-    assert!(
-        searches
-            .iter()
-            .all(|search| position_of(search).lives() == 48)
+    assert_eq!(
+        fruitless_rungs(machine(&mut world_without_workers()), 16),
+        []
     );
 }
 

@@ -3,4 +3,5 @@
 mod durability;
 mod faults;
 mod ladder;
+mod restarts;
 mod seeds;

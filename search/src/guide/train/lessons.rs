@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use sprouts_game::packed::{Generator, Sum, lives};
 
-use crate::fact::Key;
+use crate::key::Key;
 use crate::vector::vectorised;
 
 /// Past this many, more searches that find a land say nothing new.

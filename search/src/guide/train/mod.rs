@@ -12,8 +12,8 @@ use sprouts_game::packed::{Generator, Sum, unpack};
 
 use super::model::MEMORY_BYTES;
 use super::{Guide, Model, memory};
-use crate::Fact;
-use crate::fact::{Key, key_words};
+use crate::key::{Key, key_words};
+use crate::news::Fact;
 use lessons::{Lessons, Solved, Won};
 use policy::Student;
 

@@ -18,7 +18,7 @@ use sprouts_game::{Mark, Position, Rules, Variant};
 
 use super::forest::Tree;
 use super::trees::Trees;
-use crate::fact::Key;
+use crate::key::Key;
 use crate::variants::bulk::Bulk;
 use crate::variants::lands::Lands;
 

@@ -23,8 +23,9 @@ use super::bulk::Bulk;
 use super::lands::Lands;
 use super::learner::{Context, Learner, Sketch};
 use crate::game::Game;
-use crate::tables::hash_key;
-use crate::{Guide, Numbers};
+use crate::guide::Guide;
+use crate::key::hash_key;
+use crate::numbers::Numbers;
 use catalogue::{Catalogue, STAR, Small, SmallId};
 use replacer::Replacer;
 use whole::Whole;
@@ -275,8 +276,11 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
         self.learner.reward(winner, tried);
     }
 
-    fn size(&mut self, _: &[u64]) -> u32 {
-        0
+    fn size(&mut self, key: &[u64]) -> u32 {
+        self.scratch.read(key);
+        let small = |&id: &SmallId| Some(self.catalogue().smalls.get(usize::from(id))?.lives);
+        let smalls = self.scratch.smalls.ids.iter().filter_map(small);
+        self.scratch.large.keys().map(L::lives).chain(smalls).sum()
     }
 
     fn estimate(&mut self, key: &[u64], _: u8) -> Numbers {

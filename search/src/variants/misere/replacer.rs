@@ -9,7 +9,7 @@ use sprouts_game::{Land, Position, Rules};
 use super::catalogue::{Catalogue, STAR, SmallId, Smalls};
 use super::trees::Trees;
 use super::whole::Whole;
-use crate::fact::Key;
+use crate::key::Key;
 use crate::variants::lands::Lands;
 
 /// Remembering more lands and trees than this saves little time, and fewer than this costs much.

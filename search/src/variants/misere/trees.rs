@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use sprouts_game::packed::Sum;
 
 use super::forest::{Forest, Tree};
-use crate::fact::Key;
+use crate::key::Key;
 use crate::variants::lands::Lands;
 
 #[derive(Clone)]

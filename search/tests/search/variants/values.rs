@@ -4,7 +4,7 @@ use sprouts_game::explore::Census;
 use sprouts_game::{Position, Rules, Variant};
 use sprouts_search::key_text;
 
-use crate::support::{Solver, all_rules};
+use crate::support::{Lab, all_rules};
 
 #[test]
 fn the_search_gives_every_column_of_the_table_of_variants() {
@@ -17,13 +17,13 @@ fn the_search_gives_every_column_of_the_table_of_variants() {
     ];
     let table = include_str!("../../../../game/tests/game/data/variants.tsv");
     for (column, (variant, misere)) in (1..).zip(columns) {
-        let mut solver = Solver::new(Rules::new(variant, misere));
+        let mut lab = Lab::new(Rules::new(variant, misere));
         for line in table.lines().skip(2) {
             let row: Vec<&str> = line.split('\t').collect();
             let position = row[0].parse().unwrap();
             let found = match row[column] {
-                "W" | "L" => solver.letter(&position),
-                _ => solver.nimber(&position).to_string(),
+                "W" | "L" => lab.letter(&position),
+                _ => lab.nimber(&position).to_string(),
             };
             assert_eq!(found, row[column], "{position} in column {column}");
         }
@@ -46,10 +46,10 @@ fn starting_positions_have_their_known_values() {
         (Variant::BrusselsOptional, true, "WLWLW"),
     ];
     for (variant, misere, values) in known {
-        let mut solver = Solver::new(Rules::new(variant, misere));
+        let mut lab = Lab::new(Rules::new(variant, misere));
         let found = (1..).zip(values.chars()).map(|(spots, value)| match value {
-            'W' | 'L' => solver.letter(&Position::start(spots)),
-            _ => solver.nimber(&Position::start(spots)).to_string(),
+            'W' | 'L' => lab.letter(&Position::start(spots)),
+            _ => lab.nimber(&Position::start(spots)).to_string(),
         });
         assert_eq!(
             found.collect::<String>(),
@@ -61,9 +61,9 @@ fn starting_positions_have_their_known_values() {
 
 #[test]
 fn mirroring_one_boundary_changes_the_misere_outcome() {
-    let mut solver = Solver::new(Rules::new(Variant::Sprouts, true));
+    let mut lab = Lab::new(Rules::new(Variant::Sprouts, true));
     let letters =
-        ["1222A.12B|2A|2B", "1222A.B21|2A|2B"].map(|text| solver.letter(&text.parse().unwrap()));
+        ["1222A.12B|2A|2B", "1222A.B21|2A|2B"].map(|text| lab.letter(&text.parse().unwrap()));
     assert_eq!(letters, ["L", "W"]);
 }
 
@@ -81,11 +81,11 @@ fn sums_under_every_rule_set_have_the_outcomes_that_plain_search_finds() {
         for start in starts {
             census.add(&Position::parse(start, rules).unwrap()).unwrap();
         }
-        let mut solver = Solver::new(rules);
+        let mut lab = Lab::new(rules);
         for node in 0..census.positions() {
             let position = census.position(node);
             assert_eq!(
-                solver.outcome(&position),
+                lab.outcome(&position),
                 census.outcome(node),
                 "{rules}: {position}"
             );

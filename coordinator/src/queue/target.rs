@@ -1,0 +1,149 @@
+//! One question, and how far its answer has got.
+
+use std::time::Duration;
+
+use sprouts_game::{MAX_SPOTS, Nimber, Position, Rules};
+use sprouts_proto::Question;
+use sprouts_search::{Claim, Goal, Numbers, Task};
+use sprouts_store::TargetRecord;
+
+use crate::basics::rules_of;
+use crate::proofs::Graph;
+
+/// What a question is about, however it is spelt: the rules, and the spots or else the position.
+pub type Topic = (Rules, u32, String);
+
+pub struct Target {
+    pub record: TargetRecord,
+    pub rules: Rules,
+    pub position: Position,
+    pub topic: Topic,
+    pub stage: Stage,
+    /// When it was last asked for, if it is not to be stored.
+    pub transient: Option<Duration>,
+    /// Why work on it ended without an answer, and when.
+    pub failure: Option<(String, Duration)>,
+    /// How many attempts at its present stage have failed in a row.
+    pub failures: u32,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Stage {
+    /// Nobody is working toward it.
+    Inactive,
+    /// Its next stage follows from its record.
+    Queued,
+    /// Is the position with this heap lost?
+    Searching {
+        heap: u8,
+        task: Task,
+        numbers: Option<Numbers>,
+    },
+    /// Its claim has no fragment yet.
+    Proving {
+        is_leased: bool,
+        /// How many jobs it has had.
+        rounds: u32,
+    },
+}
+
+impl Target {
+    pub fn new(record: TargetRecord) -> Result<Self, String> {
+        let rules = rules_of(record.rules).ok_or("no such rule set")?;
+        let position = match record.spots as usize {
+            0 => Position::parse_abstract(&record.position, rules)
+                .map_err(|error| error.to_string())?,
+            spots @ ..=MAX_SPOTS if record.position.is_empty() => Position::start(spots as u16),
+            _ => return Err(format!("a target is a position, or 1 to {MAX_SPOTS} spots")),
+        };
+        if record.ask_nimber && !position.has_nimber(rules) {
+            return Err(format!("{position} has no nimber under the rules {rules}"));
+        }
+        let spelling = (record.spots == 0).then(|| position.canonical().to_string());
+        Ok(Self {
+            topic: (rules, record.spots, spelling.unwrap_or_default()),
+            record,
+            rules,
+            position,
+            stage: Stage::Inactive,
+            transient: None,
+            failure: None,
+            failures: 0,
+        })
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.stage != Stage::Inactive
+    }
+
+    pub fn is_verified(&self, graph: &Graph) -> bool {
+        self.record.fragment.is_some_and(|id| graph.is_verified(id))
+    }
+
+    pub fn is_answered(&self, graph: &Graph) -> bool {
+        match self.record.verify {
+            true => self.is_verified(graph),
+            false => self.record.won.is_some(),
+        }
+    }
+
+    /// Whether its proof is being written.
+    pub fn is_unsettled(&self, graph: &Graph) -> bool {
+        let is_layered = self.record.fragment.is_some_and(|id| !graph.is_settled(id));
+        is_layered || matches!(self.stage, Stage::Proving { .. })
+    }
+
+    /// What is being searched for it.
+    pub fn task(&self) -> Option<&Task> {
+        match &self.stage {
+            Stage::Searching { task, .. } => Some(task),
+            _ => None,
+        }
+    }
+
+    /// What is claimed of it.
+    pub fn claim(&self) -> Option<Claim> {
+        Some(match (self.record.nimber, self.record.won?) {
+            (Some(nimber), _) => Claim::Nimber(Nimber(nimber as u8)),
+            (None, true) => Claim::Win,
+            (None, false) => Claim::Loss,
+        })
+    }
+
+    pub fn goal(&self) -> Option<Goal> {
+        Some(Goal::claim(&self.position, self.claim()?))
+    }
+
+    pub fn search(&mut self, heap: u8) {
+        self.failures = 0;
+        self.stage = Stage::Searching {
+            heap,
+            task: Task::root(self.rules, &self.position, Nimber(heap)),
+            numbers: None,
+        };
+    }
+
+    /// Takes the outcome of its task, which is a claim or else leads to the next heap.
+    pub fn decide(&mut self, is_lost: bool) {
+        let Stage::Searching { heap, .. } = self.stage else {
+            return;
+        };
+        if !is_lost && self.record.ask_nimber && heap < u8::MAX {
+            return self.search(heap + 1);
+        }
+        self.record.won = Some(!is_lost || heap > 0);
+        let has_nimber = is_lost && self.position.has_nimber(self.rules);
+        self.record.nimber = has_nimber.then_some(heap.into());
+        (self.stage, self.failures) = (Stage::Queued, 0);
+    }
+}
+
+pub fn record_of(question: &Question) -> TargetRecord {
+    TargetRecord {
+        rules: question.rules,
+        spots: question.spots,
+        position: question.position.clone(),
+        ask_nimber: question.nimber,
+        ..TargetRecord::default()
+    }
+}

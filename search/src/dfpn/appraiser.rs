@@ -1,0 +1,188 @@
+//! Saying how hard a couple looks, without searching it.
+
+use std::sync::Arc;
+
+use sprouts_game::Outcome;
+
+use crate::couple::{Couple, Couples};
+use crate::game::Game;
+use crate::key::hash_key;
+use crate::numbers::Numbers;
+use crate::open::{Edge, NodeId};
+use crate::shared::Shared;
+
+/// A sum's last land stays last until another looks this much harder.
+const INERTIA: f32 = 2.0;
+/// A remembered nimber is proved without search, and the proofs that used it did without the others'.
+const HUNCH_DISCOUNT: f32 = 0.01;
+
+/// One thread's game, and the tables that it judges by.
+pub(crate) struct Appraiser<G> {
+    pub game: G,
+    pub shared: Arc<Shared>,
+}
+
+/// A land's next possible nimber, and the effort of finding the true one.
+pub(super) struct Guess {
+    pub nimber: u8,
+    pub if_right: f32,
+    pub if_wrong: f32,
+}
+
+impl<G: Game> Appraiser<G> {
+    /// A couple's numbers, if a search has been in it.
+    #[inline]
+    pub(super) fn searched(&self, key_hash: u64, heap: u8) -> Option<Numbers> {
+        let id = NodeId::new(key_hash, heap);
+        self.shared.open.standing(id).numbers
+    }
+
+    /// Orders a sum by the effort of finding each land's nimber, since the last one's is not needed.
+    /// That changes as the search goes on: a small land is dear once its low values are ruled out.
+    pub(super) fn put_hardest_last(&mut self, couple: &mut Couple) {
+        let mut after = couple.keys().count();
+        couple.sort(|key| {
+            after -= 1;
+            let guess = self.guess(key);
+            let sure = self.game.recall(key).map_or(1.0, |_| HUNCH_DISCOUNT);
+            let inertia = if after == 0 { INERTIA } else { 1.0 };
+            // Positive floats order as their bits do.
+            (guess.if_right.min(guess.if_wrong) * sure * inertia).to_bits()
+        });
+    }
+
+    /// Trying values from 0 up wastes nothing, since showing that a land is lost beside a heap
+    /// includes showing that it is won beside the smaller ones.
+    pub(super) fn guess(&mut self, key: &[u64]) -> Guess {
+        if let Some(hunch) = self.game.recall(key) {
+            return Guess {
+                nimber: hunch.nimber,
+                if_right: hunch.effort,
+                if_wrong: f32::INFINITY,
+            };
+        }
+        let hash = hash_key(key);
+        let excluded = self.shared.facts.get(key, hash).excluded();
+        let nimber = excluded.trailing_ones() as u8;
+        let fresh = self.game.estimate(key, nimber).open().disproof;
+        match self.searched(hash, nimber) {
+            Some(numbers) => Guess {
+                nimber,
+                if_right: numbers.disproof,
+                if_wrong: numbers.proof + fresh,
+            },
+            None => Guess {
+                nimber,
+                if_right: fresh,
+                if_wrong: f32::INFINITY,
+            },
+        }
+    }
+
+    /// Brings an edge up to date with what was found elsewhere, which may decide it.
+    #[inline]
+    pub(super) fn refresh(&mut self, edge: &mut Edge) -> Option<Outcome> {
+        let was_sum = edge.option.first.single().is_none();
+        edge.refusal = 0.0;
+        let outcome = edge.option.refold(&self.shared.facts);
+        let Couples { first, second } = &edge.option;
+        match first.single() {
+            _ if outcome.is_some() || second.is_some() => {}
+            Some(_) if was_sum => edge.numbers = self.numbers_of(first),
+            Some(key) => {
+                let searched = self.searched(hash_key(key), first.heap);
+                edge.numbers = searched.unwrap_or(edge.numbers);
+            }
+            None => {}
+        }
+        outcome
+    }
+
+    /// The couple that is searched next when a land's nimber is wanted.
+    pub fn next_try(&mut self, key: &[u64]) -> Couple {
+        Couple::new([key], self.guess(key).nimber)
+    }
+
+    /// The node that a search of an option would enter first.
+    pub fn first_node(&mut self, option: &Couples) -> Option<NodeId> {
+        let key = option.first.keys().next()?;
+        let heap = match option.first.single() {
+            Some(_) => option.first.heap,
+            None => self.guess(key).nimber,
+        };
+        Some(NodeId::new(hash_key(key), heap))
+    }
+
+    /// The best numbers that can be given for an option.
+    #[inline]
+    pub fn numbers_of_option(&mut self, option: &Couples) -> Numbers {
+        let first = self.numbers_of(&option.first);
+        option
+            .second
+            .as_ref()
+            .map_or(first, |second| both_lost([first, self.numbers_of(second)]))
+    }
+
+    pub(super) fn numbers_of(&mut self, couple: &Couple) -> Numbers {
+        let (mut heap, mut effort) = (couple.heap, 0.0);
+        let mut keys = couple.keys();
+        let Some(mut key) = keys.next() else {
+            return Numbers::solved(lost_if(heap == 0));
+        };
+        for larger in keys {
+            let guess = self.guess(key);
+            (heap, effort, key) = (
+                heap ^ guess.nimber,
+                effort + guess.if_right.min(guess.if_wrong),
+                larger,
+            );
+        }
+        let known = self.searched(hash_key(key), heap);
+        let mut numbers = known.unwrap_or_else(|| self.game.estimate(key, heap));
+        match self.expected(couple) {
+            Some((Outcome::Loss, effort)) => return Numbers::surely_lost(effort),
+            Some((Outcome::Win, effort)) => {
+                numbers = Numbers::surely_won(numbers.proof.min(effort))
+            }
+            None => {}
+        }
+        Numbers {
+            proof: numbers.proof + effort * G::SUM_WEIGHTS.proof,
+            disproof: numbers.disproof + effort * G::SUM_WEIGHTS.disproof,
+        }
+        .open()
+    }
+
+    /// If the game has a hunch that an option is lost, the effort of proving that.
+    #[inline]
+    pub(super) fn sure_effort(&self, option: &Couples) -> Option<f32> {
+        let effort = |couple| match self.expected(couple)? {
+            (Outcome::Loss, effort) => Some(effort),
+            (Outcome::Win, _) => None,
+        };
+        option.couples().map(effort).sum()
+    }
+
+    /// A couple's outcome and the effort of proving its nimbers, if the game has a hunch about each land.
+    #[inline]
+    fn expected(&self, couple: &Couple) -> Option<(Outcome, f32)> {
+        let (mut heap, mut effort) = (couple.heap, 0.0);
+        for key in couple.keys() {
+            let hunch = self.game.recall(key)?;
+            (heap, effort) = (heap ^ hunch.nimber, effort + hunch.effort);
+        }
+        Some((lost_if(heap == 0), effort))
+    }
+}
+
+fn lost_if(is_lost: bool) -> Outcome {
+    if is_lost { Outcome::Loss } else { Outcome::Win }
+}
+
+/// The numbers of an option that is lost only if two couples are.
+pub(super) fn both_lost([a, b]: [Numbers; 2]) -> Numbers {
+    Numbers {
+        proof: a.proof.min(b.proof),
+        disproof: a.disproof + b.disproof,
+    }
+}

@@ -1,0 +1,81 @@
+//! What one thread alone would do in a node.
+
+use crate::numbers::{Numbers, runner_up_limit};
+use crate::open::Node;
+
+/// Moves that were held back are made once a node has taken this many children for each of them.
+const PATIENCE: f32 = 1.5;
+/// The same for all other unmade moves. A probable repeat may be none, and the only cheap win.
+const LAST_PATIENCE: f32 = 3.0;
+
+/// A node's numbers, and its most promising option.
+pub(super) struct Choice {
+    pub numbers: Numbers,
+    pub best: usize,
+    /// The disproof numbers of the best option, and of the next.
+    pub least: f32,
+    pub runner_up: f32,
+}
+
+/// The choice in a node that has taken `work`, or `None` if it needs more options first.
+#[inline]
+pub(super) fn choose(node: &Node, work: u64) -> Option<Choice> {
+    let (mut best, mut least, mut runner_up, mut total) = (None, f32::INFINITY, f32::INFINITY, 0.0);
+    for (index, numbers) in node.edges.iter().map(|edge| edge.numbers).enumerate() {
+        total += numbers.proof;
+        best = std::hint::select_unpredictable(numbers.disproof < least, Some(index), best);
+        runner_up = runner_up.min(least.max(numbers.disproof));
+        least = least.min(numbers.disproof);
+    }
+    let estimate = Numbers {
+        proof: least,
+        disproof: total + node.held,
+    };
+    let estimate = node.hunch.map_or(estimate.open(), Numbers::surely_lost);
+    let numbers = Numbers {
+        proof: estimate.proof + node.weights.proof * work as f32,
+        disproof: estimate.disproof + node.weights.disproof * work as f32,
+    };
+    let is_useful = least < Numbers::STUCK.disproof && !is_overdue(node, work);
+    Some(Choice {
+        numbers,
+        best: best.filter(|_| is_useful)?,
+        least,
+        runner_up,
+    })
+}
+
+/// Whether a node has taken so long that its unmade moves are cheap beside that.
+#[inline]
+fn is_overdue(node: &Node, work: u64) -> bool {
+    let patience = if node.held > 0.0 {
+        PATIENCE
+    } else {
+        LAST_PATIENCE
+    };
+    !node.unmade.is_empty() && work as f32 > patience * node.unmade.len() as f32
+}
+
+impl Choice {
+    /// How far an option may be searched before its node, which has `limit`, must choose again.
+    #[inline]
+    pub fn limit_of(
+        &self,
+        (node, work): (&Node, u64),
+        edge: usize,
+        runner_up: f32,
+        limit: Numbers,
+    ) -> Numbers {
+        let edge = &node.edges[edge];
+        // A couple that is surely lost is proved in one go, and so is each of its options.
+        if node.hunch.is_some() || edge.is_sure_win {
+            return Numbers::UNLIMITED;
+        }
+        let proof = limit.disproof - self.numbers.disproof + edge.numbers.proof;
+        // An option that is not the best has as much room, for its size, as the best would.
+        let disproof =
+            (limit.proof - node.weights.proof * work as f32) * (edge.numbers.disproof / self.least);
+        edge.numbers
+            .with_room(proof, disproof.min(runner_up_limit(runner_up)))
+    }
+}

@@ -1,0 +1,83 @@
+//! An expanded couple.
+//!
+//! A node names its options by their keys, never by an address or a number, so any node can be
+//! dropped at any time and no other is the worse for it.
+
+use crate::couple::Couples;
+use crate::key::Key;
+use crate::numbers::Numbers;
+
+/// What leads from a node to an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// The move with this index in the land's list.
+    Move(u32),
+    /// Cutting the heap down to this.
+    Heap(u8),
+}
+
+/// An option that is not known to be won.
+pub(crate) struct Edge {
+    pub option: Couples,
+    /// As they were when the option was last looked at.
+    pub numbers: Numbers,
+    /// Whether the game has a hunch that it is lost.
+    pub is_sure_win: bool,
+    pub step: Step,
+    /// The waste that turned a thread back from it, until the node is next refreshed.
+    pub refusal: f32,
+}
+
+pub(crate) struct Node {
+    pub key: Key,
+    pub heap: u8,
+    /// The hash of the key alone.
+    pub hash: u64,
+    pub edges: Vec<Edge>,
+    /// Moves whose children have not been made.
+    pub unmade: Vec<u32>,
+    /// What those of them that were held back for their low scores add to the disproof number.
+    pub held: f32,
+    /// Whether the land's list of moves is whole.
+    pub is_complete: bool,
+    /// If the game has a hunch that the couple is lost, the effort of proving that.
+    pub hunch: Option<f32>,
+    /// What each child that is made under it adds to its numbers.
+    pub weights: Numbers,
+    /// The thread that last looked at every edge, and its count of work then.
+    pub refreshed: (u32, u64),
+    /// Its memory when it was last put away.
+    pub(super) bytes: usize,
+    /// Another copy that is put away.
+    pub(super) next: Option<Box<Node>>,
+}
+
+impl Node {
+    /// A node with no options yet.
+    pub fn new(key: &[u64], hash: u64, heap: u8, edges: usize) -> Box<Self> {
+        Box::new(Self {
+            key: key.into(),
+            heap,
+            hash,
+            edges: Vec::with_capacity(edges),
+            unmade: Vec::new(),
+            held: 0.0,
+            is_complete: true,
+            hunch: None,
+            weights: Numbers::NOTHING,
+            refreshed: (0, 0),
+            bytes: 0,
+            next: None,
+        })
+    }
+
+    pub fn measure(&self) -> usize {
+        let spilled = self.edges.iter().map(|edge| edge.option.heap_bytes());
+        size_of::<Self>()
+            + 48
+            + 8 * self.key.len()
+            + self.edges.capacity() * size_of::<Edge>()
+            + spilled.sum::<usize>()
+            + 4 * self.unmade.capacity()
+    }
+}
