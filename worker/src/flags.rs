@@ -11,8 +11,8 @@ use sprouts_proto::dial::{Address, Dial};
 use sprouts_search::Guide;
 use tracing_subscriber::EnvFilter;
 
-pub use crate::memory::{MemoryFlags, default_memory, parse_memory};
 pub use crate::setting::{Setting, Sourced};
+pub use sprouts_verify::{MemoryFlags, default_memory, parse_memory};
 
 /// Memory for the program, its stacks and its messages, which the tables cannot have.
 pub const OVERHEAD_BYTES: usize = 24 << 20;

@@ -11,7 +11,6 @@ mod command;
 mod desk;
 pub mod flags;
 mod jobs;
-mod memory;
 mod outbox;
 mod progress;
 mod remote;
