@@ -23,6 +23,7 @@ mod import;
 mod local;
 mod lookup;
 mod query;
+mod snapshot;
 mod status;
 
 pub use builder::{Builder, Remote};
@@ -32,6 +33,7 @@ pub use export::{ExportOptions, Exported, TableFormat};
 pub use import::Imported;
 pub use lookup::lookup;
 pub use query::{Answer, Query};
+pub use snapshot::Snapshot;
 #[doc(hidden)]
 pub use sprouts_coordinator::service::{Access, Tls};
 pub use sprouts_game::{Nimber, Outcome, Position, Rules, Variant};

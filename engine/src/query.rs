@@ -48,6 +48,25 @@ impl Query {
         }
     }
 
+    /// The query of a stored target, which asks for a checked proof.
+    pub(crate) fn stored(question: Question) -> Self {
+        Self {
+            has_nimber: question.nimber,
+            question,
+            verify: true,
+            keep: true,
+        }
+    }
+
+    /// Its number of spots, if it is a start.
+    pub fn spots(&self) -> Option<u16> {
+        self.question
+            .spots
+            .try_into()
+            .ok()
+            .filter(|&spots| spots > 0)
+    }
+
     /// The canonical text of its position, unless it is a start.
     pub fn position(&self) -> Option<&str> {
         Some(self.question.position.as_str()).filter(|text| !text.is_empty())

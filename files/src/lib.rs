@@ -25,4 +25,4 @@ mod unpack;
 pub use entries::{Claim, Listed, claims, positions};
 pub use fault::{Fault, Problem};
 pub use games::{GameText, Games};
-pub use lines::Lines;
+pub use lines::{Line, Lines};

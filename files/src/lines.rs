@@ -11,7 +11,9 @@ use crate::{Fault, Problem};
 /// One line, without its end.
 #[derive(Clone, Debug)]
 pub struct Line {
+    /// Counting from 1.
     pub number: usize,
+    /// What it holds.
     pub text: String,
 }
 
@@ -38,7 +40,8 @@ impl<'a> Lines<'a> {
         }
     }
 
-    pub(crate) fn next_line(&mut self) -> Option<Result<Line, Fault>> {
+    /// The next line, or why it cannot be read.
+    pub fn next_line(&mut self) -> Option<Result<Line, Fault>> {
         self.number += 1;
         let problem = match self.read_line().transpose()? {
             Err(error) => Problem::Unreadable(error.to_string()),

@@ -120,3 +120,44 @@ fn one_coordinator_serves_several_rule_sets_and_an_open_range_keeps_going() {
         "loss"
     );
 }
+
+#[test]
+fn thirty_two_workers_solve_and_check_one_start_together() {
+    let scratch = Scratch::new();
+    let _coordinator = scratch.coordinator("--model none");
+    let _workers: Vec<_> = (0..32).map(|_| scratch.worker("--memory 64MiB")).collect();
+    scratch.await_status(|status| list(status, "workers").len() == 32);
+    assert_published(&scratch.json(&format!("solve 13 {REMOTE}")));
+    scratch.json(&format!("export --out tables {REMOTE}"));
+    scratch.run("verify tables").expect(0);
+    let status = scratch.status();
+    let worked = list(&status, "workers").iter().filter(|it| it["work"] != 0);
+    assert!(worked.count() > 8, "{status:#}");
+    assert_eq!(
+        (&status["epoch"], &status["alarms"]),
+        (&json!(0), &json!([]))
+    );
+}
+
+#[test]
+fn a_coordinator_with_targets_and_no_workers_says_so() {
+    let scratch = Scratch::new();
+    scratch
+        .coordinator("--solve 9")
+        .await_log("targets but no workers");
+}
+
+#[test]
+fn cpu_seconds_leave_out_the_time_that_a_worker_stands_still() {
+    let scratch = Scratch::new();
+    let (_coordinator, worker) = (scratch.coordinator("--solve 63"), scratch.worker(""));
+    let cpu = |status: &Value| status["cpu_seconds"].as_f64().unwrap();
+    scratch.await_status(|status| cpu(status) > 0.0);
+    worker.signal("STOP");
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    let before = scratch.status();
+    let continued = std::time::Instant::now();
+    worker.signal("CONT");
+    let after = scratch.await_status(|status| status["work"] != before["work"]);
+    assert!(cpu(&after) - cpu(&before) < continued.elapsed().as_secs_f64() + 1.0);
+}

@@ -15,6 +15,7 @@ mod measuring;
 mod operating;
 mod reading;
 mod released;
+mod resuming;
 mod scripts;
 mod settings;
 mod signals;

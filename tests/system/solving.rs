@@ -139,3 +139,21 @@ fn ctrl_c_keeps_the_progress_and_exits_with_3() {
     solve.finish().expect(3).says("unknown");
     assert_eq!(scratch.json("status")[0]["frontier"], 1);
 }
+
+#[test]
+fn an_outcome_and_a_nimber_that_are_asked_for_apart_share_one_row() {
+    for asked in [
+        ["--nimber", "--no-verify"],
+        ["--no-verify", "--nimber"],
+        ["", "--nimber"],
+    ] {
+        let scratch = Scratch::new();
+        let answers = asked.map(|flag| scratch.json(&format!("solve 3 {flag}")));
+        assert_eq!(answers[1][0]["verified"], true, "{asked:?}");
+        let status = &scratch.json("status")[0];
+        let [row] = &status["targets"].as_array().unwrap()[..] else {
+            panic!("{asked:?}: {status:#}");
+        };
+        assert!(row["state"] == "verified" && row["nimber"] == 1, "{row:#}");
+    }
+}

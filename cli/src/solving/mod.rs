@@ -4,6 +4,7 @@ mod eval;
 mod import;
 mod progress;
 pub(crate) mod run;
+mod snapshot;
 mod solve;
 mod stop;
 
@@ -19,6 +20,10 @@ pub enum Command {
     Eval(eval::Args),
     /// Read a .spr file as claims, or check its lines
     Import(import::Args),
+    /// Write the costly facts and open top of an unfinished run to one small file
+    Snapshot(snapshot::Take),
+    /// Go on from such files
+    Resume(snapshot::Resume),
 }
 
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -26,5 +31,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Solve(args) => solve::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Snapshot(args) => args.run(),
+        Command::Resume(args) => args.run(),
     }
 }

@@ -85,7 +85,7 @@ fn render(status: &Status) -> String {
         ),
         (
             "busy_slots",
-            "Threads that hold a lease",
+            "Threads that have a job or a search",
             sum(|worker| worker.busy),
         ),
         (
@@ -136,7 +136,7 @@ fn render(status: &Status) -> String {
     registry.register("work", "Children made", ConstCounter::new(status.work));
     registry.register(
         "cpu_seconds",
-        "Time that slots have spent on jobs",
+        "CPU time that workers have spent",
         ConstCounter::new(status.cpu_seconds),
     );
     registry.register("targets", "Targets in each state", targets(status));

@@ -24,7 +24,7 @@ const FINISHED: &str = "=";
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Node {
-    /// A couple in the scheduler's graph.
+    /// A couple at the top of a running proof.
     Running(ProofNode),
     /// A position in the winner's strategy.
     Finished {

@@ -1,0 +1,114 @@
+//! `snapshot` and `resume`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use bytesize::ByteSize;
+use serde::Serialize;
+use sprouts_engine::{Query, Rules, Snapshot};
+
+use super::run::{Fields, Purpose, Run, RunFlags, in_words};
+use crate::exit::bad_input;
+use crate::flags::{OutputFlags, PlaceFlags, idle};
+use crate::input::Source;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Take {
+    /// The progress file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The most that it may take
+    #[arg(long, value_name = "SIZE", default_value = "5MB")]
+    max_size: ByteSize,
+    #[command(flatten)]
+    place: PlaceFlags,
+}
+
+impl Take {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let out = Output::new(&self.out, "a progress file", Snapshot::is_start_of_file)?;
+        let out = out.named(&["progress", "zst"])?;
+        let engine = self.place.open(idle().read_only())?;
+        let mut snapshot = Snapshot::take(&engine, self.max_size.as_u64())?;
+        let bytes = snapshot.compress(self.max_size.as_u64())?;
+        out.write(&bytes)?;
+        eprintln!(
+            "wrote {}: {} unfinished, {} facts and open couples, {}",
+            self.out.display(),
+            snapshot.targets().len(),
+            snapshot.lines(),
+            ByteSize(bytes.len() as u64).display().si()
+        );
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Resume {
+    /// Progress files, which are merged with each other and with the database
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Queue their targets, and do not wait for the answers
+    #[arg(long)]
+    no_wait: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    n: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<&'a str>,
+    #[serde(flatten)]
+    fields: Fields,
+}
+
+impl Resume {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let read = |path: &PathBuf| {
+            let snapshot = Snapshot::read(Source::open(path)?);
+            snapshot.map_err(|why| bad_input(format!("{}: {why}", path.display())))
+        };
+        let snapshots = self
+            .files
+            .iter()
+            .map(read)
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let mut run = Run::start(&self.run, Purpose::Solve)?;
+        let mut targets: Vec<(Rules, Query)> = Vec::new();
+        for (path, snapshot) in self.files.iter().zip(snapshots) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if let Err(error) = snapshot.restore(&run.engine, &name) {
+                return run.fail(Err(error.into()));
+            }
+            let new = snapshot.targets().iter().filter(|it| !targets.contains(it));
+            targets.extend(new.cloned().collect::<Vec<_>>());
+        }
+        let queries: Vec<_> = targets.iter().map(|(_, query)| query.clone()).collect();
+        if self.no_wait {
+            run.engine.submit(&queries, std::time::Duration::ZERO)?;
+            return run.finish();
+        }
+        run.answer_all(&queries, |_, index, answer| {
+            let (rules, query) = &targets[index];
+            let (n, position) = (query.spots(), query.position());
+            let fields = Fields::new(*rules, answer);
+            let line = match n {
+                _ if self.output.json => serde_json::to_string(&Row {
+                    n,
+                    position,
+                    fields,
+                })?,
+                Some(n) => format!("n = {n:<3}  {}", in_words(answer)),
+                None => format!("{}  {}", position.unwrap_or_default(), in_words(answer)),
+            };
+            Ok(writeln!(std::io::stdout(), "{line}")?)
+        })?;
+        run.finish()
+    }
+}

@@ -1,0 +1,87 @@
+//! Carrying an unfinished run to another database in a progress file.
+
+use serde_json::Value;
+
+use crate::support::{REMOTE, Scratch, assert_published, list};
+
+fn work(status: &Value) -> u64 {
+    status["work"].as_u64().unwrap()
+}
+
+#[test]
+fn a_claimed_start_is_proved_elsewhere_without_being_searched_again() {
+    let (here, there) = (Scratch::new(), Scratch::new());
+    here.json("solve 17 --no-verify --threads 1 --model none");
+    here.run("snapshot --out run.progress").expect(0);
+    std::fs::copy(here.path("run.progress"), there.path("run.progress")).unwrap();
+    let solved = there.json("resume run.progress run.progress --threads 1 --model none");
+    assert_published(&solved);
+    assert_eq!(
+        (solved.len(), &solved[0]["verified"]),
+        (1, &Value::Bool(true))
+    );
+    let target = &there.json("status")[0]["targets"][0];
+    assert_eq!(target["search_seconds"], 0.0);
+    there
+        .run("snapshot --out again.progress")
+        .expect(2)
+        .says("no target is unfinished");
+}
+
+#[test]
+fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
+    let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
+    let (_coordinator, _worker) = (scratch.coordinator("--solve 63"), scratch.worker(""));
+    scratch.await_status(|status| work(status) > 100_000);
+    let take = format!("snapshot --out run.progress --max-size 3kB {REMOTE}");
+    (0..2).for_each(|_| _ = scratch.run(&take).expect(0));
+    let bytes = std::fs::read(scratch.path("run.progress")).unwrap();
+    assert!((2000..=3000).contains(&bytes.len()), "{}", bytes.len());
+    let text = String::from_utf8(zstd::decode_all(&bytes[..]).unwrap()).unwrap();
+    assert!(
+        text.contains("\nstart 63 outcome\n") && text.contains("\nopen 0*63 0 "),
+        "{text}"
+    );
+
+    // Unpacked, and saved again with other line ends, it reads the same.
+    elsewhere.write("run.txt", text.replace('\n', "\r\n"));
+    let _coordinator = elsewhere.coordinator("");
+    elsewhere
+        .run(&format!("resume run.txt --no-wait {REMOTE}"))
+        .expect(0);
+    assert_eq!(list(&elsewhere.status(), "targets")[0]["n"], 63);
+    elsewhere
+        .run(&format!("status {REMOTE}"))
+        .expect(0)
+        .says("targets but no workers");
+}
+
+#[test]
+fn a_false_line_in_a_progress_file_never_becomes_a_result() {
+    let scratch = Scratch::new();
+    let text = "sprouts-progress 1\nrules sprouts normal\nstart 8 outcome\nnot 0*8 0 20\nend\n";
+    scratch.write("false.progress", text);
+    assert_published(&scratch.json("resume false.progress"));
+    assert_eq!(scratch.json("status")[0]["epoch"], 1);
+}
+
+#[test]
+fn a_file_that_is_no_whole_progress_file_is_refused_with_the_cause_and_left_alone() {
+    let scratch = Scratch::new();
+    let head = "sprouts-progress 1\nrules sprouts normal\n";
+    for (text, cause) in [
+        ("my notes\n".to_owned(), "not a progress file"),
+        ("sprouts-progress 2\n".to_owned(), "format 2"),
+        (format!("{head}start 9 outcome\n"), "cut short"),
+        (format!("{head}is 0.A 1 9\nend\n"), "line 3"),
+        (format!("{head}end\n{head}end\n"), "line 4"),
+    ] {
+        scratch.write("mine.progress", &text);
+        scratch.run("resume mine.progress").expect(2).says(cause);
+        scratch
+            .run("snapshot --out mine.progress")
+            .expect(2)
+            .says("not a progress file");
+        assert_eq!(scratch.read("mine.progress"), text);
+    }
+}
