@@ -39,6 +39,13 @@ enum Opening {
     ReadOnly,
 }
 
+impl Engine {
+    /// Settings for an engine in this process. For a cluster, see [`Remote`].
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
+
 impl Builder {
     /// Keeps results in this folder, which is made if it is absent. By default nothing is kept.
     pub fn database(self, folder: impl Into<PathBuf>) -> Self {

@@ -12,7 +12,7 @@ use sprouts_proto::{
 use sprouts_search::Fact;
 
 use crate::client::Client;
-use crate::{Answer, Builder, Error, ProofNode, Query, Result, Status, Target};
+use crate::{Answer, Error, ProofNode, Query, Result, Status, Target};
 
 /// A solver. Its methods block, and its clones share one coordinator.
 #[derive(Clone)]
@@ -23,11 +23,6 @@ pub struct Engine {
 impl Engine {
     /// The most queries in one call.
     pub const MAX_QUERIES: usize = 4096;
-
-    /// Settings for an engine in this process. For a cluster, see [`Remote`](crate::Remote).
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
 
     pub(crate) fn new(client: Client) -> Self {
         Self {

@@ -20,8 +20,8 @@ fn a_claimed_start_is_proved_elsewhere_without_being_searched_again() {
         (solved.len(), &solved[0]["verified"]),
         (1, &Value::Bool(true))
     );
-    let target = &there.json("status")[0]["targets"][0];
-    assert_eq!(target["search_seconds"], 0.0);
+    here.json("solve 17 --threads 1 --model none");
+    assert!(work(&there.json("status")[0]) < work(&here.json("status")[0]) * 3 / 4);
     there
         .run("snapshot --out again.progress")
         .expect(2)

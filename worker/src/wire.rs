@@ -63,7 +63,7 @@ impl Packed {
 
 /// Tells a solver some news. `Err` holds the first thing that it knows against that. The work in
 /// estimates that are not `live` may have been counted already.
-pub fn learn(solver: &Solver, news: &proto::News, live: bool) -> Result<(), proto::News> {
+pub fn learn(solver: &Solver, news: &proto::News, live: bool) -> Result<(), Box<proto::News>> {
     learn_facts(&news.affirmed, news.rules, |fact| solver.learn(fact))?;
     learn_facts(&news.promised, news.rules, |fact| solver.promise(fact))?;
     learn_facts(&news.denied, news.rules, |fact| solver.exclude(fact))?;
@@ -84,7 +84,7 @@ fn learn_facts(
     packed: &[u8],
     rules: u32,
     learn: impl Fn(&Fact) -> Result<(), Conflict>,
-) -> Result<(), proto::News> {
+) -> Result<(), Box<proto::News>> {
     let mut fact = Fact {
         key: Vec::new(),
         nimber: Nimber(0),
@@ -102,7 +102,7 @@ fn learn_facts(
                 None => &mut against.denied,
             };
             pack_facts(&[fact], list);
-            return Err(against.finish(rules));
+            return Err(against.finish(rules).into());
         }
     }
     Ok(())

@@ -206,7 +206,7 @@ impl Worker {
         if let Some(Err(held)) = solver.map(|solver| wire::learn(&solver, news, live)) {
             let ending = Ending {
                 rules: news.rules,
-                result: Some(ending::Result::Conflict(held)),
+                result: Some(ending::Result::Conflict(*held)),
                 ..Ending::default()
             };
             self.common.outbox.lock().report(Report {

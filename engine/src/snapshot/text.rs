@@ -9,12 +9,14 @@ use sprouts_search::{fact_of, key_text};
 use super::item::{Item, Said};
 use crate::query::Query;
 
+type Asked = (Rules, Query);
+
 const FORMAT: &str = "sprouts-progress";
 const VERSION: &str = "1";
 /// Far more than a snapshot of any sensible size has.
 const MAX_LINES: usize = 20_000_000;
 
-pub fn write(targets: &[(Rules, Query)], items: &[Item]) -> String {
+pub fn write(targets: &[Asked], items: &[Item]) -> String {
     let mut text = format!("{FORMAT} {VERSION}\n");
     let mut rule_sets: Vec<_> = targets.iter().map(|&(rules, _)| rules).collect();
     rule_sets.sort_unstable();
@@ -56,7 +58,7 @@ fn line_of(item: &Item) -> Option<String> {
 }
 
 /// Reads a whole snapshot, or says on which line and why it cannot.
-pub fn read(mut lines: Lines) -> Result<(Vec<(Rules, Query)>, Vec<Item>), String> {
+pub fn read(mut lines: Lines) -> Result<(Vec<Asked>, Vec<Item>), String> {
     let (mut targets, mut items, mut rules, mut has_begun) = (Vec::new(), Vec::new(), None, false);
     while let Some(line) = lines.next_line() {
         let line = line.map_err(|fault| fault.to_string())?;
