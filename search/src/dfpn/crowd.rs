@@ -1,12 +1,13 @@
 //! Choosing an option when other threads are searching too.
 //!
 //! Each choice has a *waste*: minus the binary logarithm of the share of the thread's work that one
-//! thread alone would also have done. It has two parts.
+//! thread alone would also have done. It has three parts.
 //!
 //! - *Speculation.* The best option is needed for certain. Another is needed if the couple is lost,
 //!   or if the better ones disappoint. So threads spread freely under a couple that looks lost.
 //! - *Crowding.* Joining others in an option pays once that has taken enough work to be divided
 //!   further down. Threads of other solvers need far more room, since they hear of each other late.
+//! - *Cold.* What another solver has searched, this one must expand again on its way down.
 //!
 //! A thread takes the option of least waste. If that is more than it will bear, with the speculation
 //! on its way there, it turns back and tries elsewhere. It bears more each time that it is turned
@@ -23,14 +24,17 @@ use crate::vector::{exp2, log2};
 
 /// The work that a couple needs for each thread that is in it, before another one wastes only half.
 const LOCAL_ROOM: f32 = 1000.0;
-const REMOTE_ROOM: f32 = 20_000.0;
+const REMOTE_ROOM: f32 = 80_000.0;
+/// The waste of going into a couple whose nodes are all in other solvers, and must be made again.
+const COLD: f32 = 0.3;
+const COLD_WORK: f32 = 100.0;
 /// What a couple that has just been entered counts as having taken.
 const FRESH_WORK: f32 = 100.0;
 /// How far solvers' tastes differ, against the waste of joining the crowd in the parent.
-const SCATTER: f32 = 2.0;
+const SCATTER: f32 = 1.5;
 /// The odds that a couple is lost when its two numbers are equal, and the greatest chance of that.
 const EVEN_ODDS: f32 = 5.0;
-const SUREST: f32 = 0.95;
+const SUREST: f32 = 0.85;
 /// In a couple that is won, the chance that an option as good as the best is searched too.
 const NEXT_OPTION: f32 = 0.7;
 /// The waste that keeps the order among options that are needed alike, for each doubling.
@@ -143,7 +147,8 @@ impl Crowd {
         self.looks += 1;
         judge.first_node(&edge.option).map_or(0.0, |id| {
             let standing = judge.shared.open.standing(id);
-            waste_beside(standing.inside, path.remote_in(id), standing.work)
+            let foreign = standing.foreign as f32 / (standing.work as f32 + COLD_WORK);
+            waste_beside(standing.inside, path.remote_in(id), standing.work) + COLD * foreign
         })
     }
 }

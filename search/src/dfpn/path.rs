@@ -11,11 +11,12 @@ use crate::open::{Node, NodeId, Progress};
 use crate::shared::{Census, Shared};
 
 /// Others hear of a couple each time that its work has grown by this part.
-const TELLINGS: u64 = 16;
+const TELLINGS: u64 = 32;
 /// A thread in a crowd chooses again when the option's work has grown by this part, but stays for
-/// at least `LEAST_TURN` children.
+/// at least `LEAST_TURN` children. Among other solvers alone it stays longer, since moving is dear.
 const TURNS: u64 = 8;
 const LEAST_TURN: u64 = 2000;
+const LEAST_REMOTE_TURN: u64 = 40_000;
 /// Nodes with fewer moves than this take too little memory to count while a thread is inside them.
 const MANY_MOVES: usize = 2048;
 const LEAST_BYTES: usize = 1 << 20;
@@ -204,7 +205,12 @@ impl Path {
         let is_due = |pair: &[Frame]| {
             let (parent, child) = (&pair[0], &pair[1]);
             let share = child.work / (TURNS * u64::from(1 + child.others()));
-            parent.others() > 0 && now - parent.chosen > share.max(LEAST_TURN)
+            let least = if parent.local > 0 {
+                LEAST_TURN
+            } else {
+                LEAST_REMOTE_TURN
+            };
+            parent.others() > 0 && now - parent.chosen > share.max(least)
         };
         Some(self.frames.windows(2).position(is_due)? + 1)
     }

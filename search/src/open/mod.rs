@@ -44,6 +44,8 @@ impl NodeId {
 pub(crate) struct Standing {
     pub numbers: Option<Numbers>,
     pub work: u64,
+    /// The part of that work which other solvers did.
+    pub foreign: u64,
     /// This solver's threads.
     pub inside: u32,
 }
@@ -243,7 +245,13 @@ impl Open {
         let entry = shard.find_or_add(id);
         if added > 0 || work > entry.standing.work {
             entry.standing.numbers = Some(numbers.open());
-            entry.standing.work = work.max(entry.standing.work + added).min(1 << 60);
+            let Standing {
+                work: total,
+                foreign,
+                ..
+            } = &mut entry.standing;
+            let grown = work.max(*total + added).min(1 << 60).saturating_sub(*total);
+            (*total, *foreign) = (*total + grown, *foreign + grown);
         }
         entry.touched = self.clock.0.load(Relaxed);
     }
