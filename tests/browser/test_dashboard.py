@@ -96,6 +96,15 @@ def test_the_top_of_a_running_proof_is_walked(page):
     expect(page.locator("#here code")).to_have_text(position)
 
 
+def test_a_cancelled_target_is_not_shown_as_open(page, programs):
+    flags = ["--address-file", "address", "--token-file", "operator"]
+    programs.output("target", "add", "70", *flags)
+    expect(cell(page, 70)).to_have_class(re.compile("open|running"))
+    programs.output("target", "cancel", "70", *flags)
+    expect(cell(page, 70)).to_have_class("cancelled")
+    expect(cell(page, 70)).to_have_attribute("title", re.compile("n = 70: cancelled;"))
+
+
 def test_a_downloaded_certificate_passes_the_checker_and_the_table_has_its_row(page, programs):
     expect(cell(page, 6)).to_have_class("verified")
     cell(page, 6).click()

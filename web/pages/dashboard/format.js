@@ -23,9 +23,16 @@ export const rulesName = ({ rules, misere, max_degree }) =>
 /** @param {Target} target */
 export const targetName = (target) => `${rulesName(target)}, ${target.position ?? `n = ${target.n}`}`;
 
+/**
+ * A target without a value that nobody works toward any more is not waiting for its turn.
+ * @param {Target} target
+ */
+export const stateOf = ({ state, active }) => (!active && ["open", "running"].includes(state) ? "cancelled" : state);
+
 /** @param {Target} target */
 export function targetSummary(target) {
-  const { state, outcome, nimber, cpu_seconds, failure } = target;
-  const facts = [state, outcome !== "unknown" && outcome, nimber !== null && `nimber ${nimber}`, failure];
+  const { outcome, nimber, cpu_seconds, failure } = target;
+  const state = stateOf(target);
+  const facts = [state, outcome !== "unknown" && outcome, nimber !== null && `nimber ${nimber}`, state !== "cancelled" && failure];
   return `${targetName(target)}: ${facts.filter(Boolean).join(", ")}; ${duration(cpu_seconds)} of CPU`;
 }

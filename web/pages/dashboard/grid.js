@@ -2,7 +2,7 @@
 
 import { byId, html } from "../dom.js";
 import { request } from "../http.js";
-import { rulesName, targetSummary } from "./format.js";
+import { rulesName, stateOf, targetSummary } from "./format.js";
 
 /** @import { Target } from "./api.js" */
 
@@ -27,8 +27,8 @@ const PUBLISHED = {
 function button(target) {
   const ours = LETTERS[target.outcome];
   const theirs = target.n && PUBLISHED[rulesName(target)]?.(target.n);
-  const state = ours && theirs && ours !== theirs ? "failed" : target.state;
-  return html("button", { class: state, value: target.id }, target.position ?? ours);
+  const state = ours && theirs && ours !== theirs ? "failed" : stateOf(target);
+  return html("button", { class: state, value: target.id }, target.position ?? (state === "cancelled" ? "×" : ours));
 }
 
 /**
@@ -53,7 +53,7 @@ let built = "";
  * @param {number | undefined} chosen The id of the target whose proof is open.
  */
 export function renderGrid(targets, chosen) {
-  const looks = targets.map(({ id, state, outcome }) => `${id} ${state} ${outcome}`).sort().join();
+  const looks = targets.map((target) => `${target.id} ${stateOf(target)} ${target.outcome}`).sort().join();
   if (looks !== built || !byId("grid").hasChildNodes()) {
     built = looks;
     const starts = targets.filter((target) => target.n);
