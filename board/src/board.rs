@@ -184,6 +184,11 @@ impl Board {
         self.rules.variant == Variant::Sprouts99
     }
 
+    /// Whether a player has drawn a curve and has yet to decide on its spot.
+    pub fn is_mid_turn(&self) -> bool {
+        self.pending.is_some() && !self.opponent_settles()
+    }
+
     /// The sites of a boundary at which a curve can end.
     pub fn live_sites(&self, boundary: &Boundary) -> Vec<Site> {
         let sites = boundary.sites.iter().copied();
@@ -234,8 +239,7 @@ impl Board {
 
     /// The player who acts next, or would if there were a move.
     pub fn to_act(&self) -> Player {
-        let unfinished = self.pending.is_some() && !self.opponent_settles();
-        match (self.curves + usize::from(unfinished)) % 2 {
+        match (self.curves + usize::from(self.is_mid_turn())) % 2 {
             0 => Player::First,
             _ => Player::Second,
         }

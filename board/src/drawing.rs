@@ -1,5 +1,6 @@
 //! A board with coordinates.
 
+use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use sprouts_game::Rules;
@@ -13,13 +14,15 @@ pub(crate) const TINTS: usize = 8;
 
 /// How long a drawing relaxes after a move, in rounds of a few steps.
 const ROUNDS: usize = 14;
+/// A drawing that is still cramped goes on for up to this many times as long.
+const PATIENCE: usize = 3;
 
 /// A game as it is seen. The board and the sketch always have the same topology.
 #[derive(Clone, Debug)]
 pub struct Drawing {
     board: Board,
     sketch: Sketch,
-    /// The colour of each region, which stays with its larger part.
+    /// The colour of each region, which stays with the outside of a curve that divides it.
     tints: Vec<usize>,
     /// The edges of the last curve.
     latest: Vec<usize>,
@@ -28,7 +31,7 @@ pub struct Drawing {
 impl Drawing {
     /// The start of a game, with the spots spread evenly.
     pub fn start(rules: Rules, spots: usize) -> Self {
-        Self::with_spots(rules, &spread(spots))
+        Self::with_spots(rules, &scattered(spots))
     }
 
     /// The start of a game with spots at the given points, which must differ and be on the board.
@@ -58,7 +61,7 @@ impl Drawing {
             .max_by_key(|&r| board.lives_in(&regions[r]));
         let sketch = geometry::embed(board.map(), &beads(&board), liveliest.unwrap_or(0))?;
         let mut drawing = Self::assemble(board, sketch);
-        drawing.ease(None, 3 * ROUNDS, &mut |_| {});
+        drawing.spread(&mut |_| {});
         Ok(drawing)
     }
 
@@ -122,18 +125,24 @@ impl Drawing {
         }
     }
 
-    /// The side of the latest curve that the eye takes for its inside: the one whose own boundary
-    /// goes round it, and the smaller if both do.
+    /// The side of the latest curve that counts as its inside: the one whose own boundary goes
+    /// round it. If both do, it is the one with fewer live spots, since their areas change with
+    /// the hand that draws the curve.
     pub(crate) fn inside_of_latest(&self) -> Side {
         let map = self.board.map();
-        let size = |dart| {
+        let rank = |dart| {
             let own = map.boundary_at(map.site_of(dart));
-            let goes_round = self.sketch.is_outer_wall(map, &own.sites);
-            goes_round.then(|| self.sketch.area(map, &[own]))
+            let region = map.boundaries(map.left_of(dart));
+            let sites = region.iter().flat_map(|other| self.board.live_sites(other));
+            let live: BTreeSet<usize> = sites.map(|site| site.vertex).collect();
+            (
+                !self.sketch.is_outer_wall(map, &own.sites),
+                live.len(),
+                live,
+            )
         };
         let dart = Dart::along(self.latest[0]);
-        let [left, right] = [dart, dart.twin()].map(|dart| size(dart).unwrap_or(f64::INFINITY));
-        if left <= right {
+        if rank(dart) <= rank(dart.twin()) {
             Side::Left
         } else {
             Side::Right
@@ -143,17 +152,26 @@ impl Drawing {
     fn tint_halves(&mut self, [new, old]: [usize; 2]) {
         self.tints.push(self.tints[old]);
         let map = self.board.map();
-        let smaller = [new, old][self.inside_of_latest() as usize];
+        let inside = [new, old][self.inside_of_latest() as usize];
         let darts = (0..map.edges()).flat_map(|e| [Dart::along(e), Dart::along(e).twin()]);
-        let borders = darts.filter(|&dart| map.left_of(dart) == smaller);
+        let borders = darts.filter(|&dart| map.left_of(dart) == inside);
         let beside: Vec<usize> = borders.map(|d| self.tints[map.left_of(d.twin())]).collect();
         let uses = |tint| self.tints.iter().filter(|&&other| other == tint).count();
         let rarest = (0..TINTS).min_by_key(|&tint| (beside.contains(&tint), uses(tint)));
-        self.tints[smaller] = rarest.unwrap_or(0);
+        self.tints[inside] = rarest.unwrap_or(0);
+    }
+
+    /// The drawing with a routed line added and rounded off.
+    #[must_use]
+    pub fn with_routed(&self, path: Path) -> Self {
+        let mut drawing = self.clone();
+        drawing.add(path);
+        drawing.smooth_latest();
+        drawing
     }
 
     /// Rounds off the line that was just added, and moves nothing else.
-    pub fn smooth_latest(&mut self) {
+    fn smooth_latest(&mut self) {
         self.ease(self.latest.first().copied(), 4, &mut |_| {});
     }
 
@@ -183,14 +201,27 @@ impl Drawing {
         self.ease(None, ROUNDS, watch);
     }
 
+    /// Relaxes for several times as long as after a move.
+    pub(crate) fn spread(&mut self, watch: &mut dyn FnMut(&Self)) {
+        self.ease(None, 3 * ROUNDS, watch);
+    }
+
     fn ease(&mut self, only: Option<usize>, rounds: usize, watch: &mut dyn FnMut(&Self)) {
         let (map, beads) = (self.board.map().clone(), beads(&self.board));
         let mut foam = Foam::new(&self.sketch, &map, &beads, only);
-        for _ in 0..rounds {
+        for round in 0..rounds * if only.is_some() { 1 } else { PATIENCE } {
+            if round >= rounds && !foam.is_cramped() {
+                break;
+            }
             foam.ease();
             foam.store(&mut self.sketch);
             watch(self);
         }
+    }
+
+    /// Moves everything to where it is in a drawing of the same game, up to a turn later.
+    pub(crate) fn take_shape_of(&mut self, later: &Self) {
+        self.sketch.take_shape_of(&later.sketch);
     }
 
     /// Puts each first vertex where its second is. They must be untouched and in one region.
@@ -219,7 +250,7 @@ fn beads(board: &Board) -> Vec<Bead> {
 }
 
 /// Points on a ring when they are few, and like the seeds of a sunflower when they are many.
-fn spread(count: usize) -> Vec<Point> {
+fn scattered(count: usize) -> Vec<Point> {
     let golden_angle = PI * (3.0 - 5.0_f64.sqrt());
     let total = count as f64;
     let point = |index: usize| {

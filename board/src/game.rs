@@ -110,7 +110,7 @@ impl Game {
             game.add_spot(None, &mut |_| {});
         }
         for (step, written) in followed.steps.iter().zip(&record.moves) {
-            game.draw_as_numbered(&step.curve, step.listed)?;
+            game.draw_as_numbered(&step.curve, Some(step.listed.opposite()))?;
             match written.made {
                 Made::Spot(_) => game.add_spot(None, &mut |_| {}),
                 Made::Bare if !step.drawn.opponent_settles() => game.leave_bare(&mut |_| {}),
@@ -120,10 +120,22 @@ impl Game {
         Ok(game)
     }
 
+    /// Draws turns that were played on a board from its start.
+    pub fn from_turns(rules: Rules, spots: usize, turns: &[Turn]) -> Result<Self, NoRoute> {
+        let mut game = Self::new(rules, spots);
+        for turn in turns {
+            if turn.spot_before {
+                game.add_spot(None, &mut |_| {});
+            }
+            game.draw_as_numbered(&turn.curve, None)?;
+            game.finish(turn, &mut |_| {});
+        }
+        Ok(game)
+    }
+
     /// A record fixes the numbers of its spots but not their places, so untouched spots change
     /// places, from the start of the game on, to make the curve short.
-    fn draw_as_numbered(&mut self, curve: &Curve, inside: Side) -> Result<(), NoRoute> {
-        let outside = Some(inside.opposite());
+    fn draw_as_numbered(&mut self, curve: &Curve, outside: Option<Side>) -> Result<(), NoRoute> {
         let (_, exchange) = self.drawing().handiest(curve, outside)?;
         for (_, drawing) in &mut self.history {
             drawing.exchange(&exchange);
@@ -138,6 +150,15 @@ impl Game {
         &self.history[self.now].1
     }
 
+    pub(crate) fn drawing_mut(&mut self) -> &mut Drawing {
+        &mut self.history[self.now].1
+    }
+
+    /// Lets the present drawing relax further.
+    pub fn spread(&mut self, watch: &mut dyn FnMut(&Drawing)) {
+        self.drawing_mut().spread(watch);
+    }
+
     /// The present board.
     pub fn board(&self) -> &Board {
         self.drawing().board()
@@ -146,8 +167,7 @@ impl Game {
     fn push(&mut self, deed: Deed, mut drawing: Drawing, watch: &mut dyn FnMut(&Drawing)) {
         watch(&drawing);
         // The drawing holds still while the player who made a curve decides on its spot.
-        let board = drawing.board();
-        if board.pending().is_none() || board.opponent_settles() {
+        if !drawing.board().is_mid_turn() {
             drawing.relax(watch);
         }
         self.now += 1;
@@ -164,10 +184,8 @@ impl Game {
 
     /// Adds a curve that was routed on the present drawing, and rounds it off first.
     pub fn add_routed(&mut self, path: Path, watch: &mut dyn FnMut(&Drawing)) {
-        let (deed, mut drawing) = (Deed::Curve(path.curve.clone()), self.drawing().clone());
-        drawing.add(path);
-        drawing.smooth_latest();
-        self.push(deed, drawing, watch);
+        let deed = Deed::Curve(path.curve.clone());
+        self.push(deed, self.drawing().with_routed(path), watch);
     }
 
     /// Gives the pending curve its spot: near a point, or else in the middle.
@@ -195,12 +213,16 @@ impl Game {
         }
         let path = self.drawing().route_handily(&turn.curve)?;
         self.add_routed(path, watch);
+        self.finish(turn, watch);
+        Ok(())
+    }
+
+    fn finish(&mut self, turn: &Turn, watch: &mut dyn FnMut(&Drawing)) {
         if turn.spot_after {
             self.add_spot(None, watch);
         } else if !self.board().opponent_settles() {
             self.leave_bare(watch);
         }
-        Ok(())
     }
 
     /// Goes back to the latest earlier board that `stop_at` accepts, if there is one.
@@ -227,6 +249,39 @@ impl Game {
     /// Whether anything has been undone.
     pub fn can_redo(&self) -> bool {
         self.now + 1 < self.history.len()
+    }
+
+    /// The place in the history at which a number of whole turns had been played.
+    fn after_turns(&self, turns: usize) -> Option<usize> {
+        let mut boards = self.history.iter().map(|(_, drawing)| drawing.board());
+        boards.position(|board| board.curves_drawn() == turns && !board.is_mid_turn())
+    }
+
+    /// The board at the start, and after each whole turn so far.
+    pub fn boards(&self) -> impl Iterator<Item = &Board> {
+        let places = (0..).map_while(|turns| self.after_turns(turns));
+        let places = places.take_while(|&place| place <= self.now);
+        places.map(|place| self.history[place].1.board())
+    }
+
+    /// Goes back to where `turns` turns had been played, if that is in the past.
+    pub fn revisit(&mut self, turns: usize) {
+        self.now = self.after_turns(turns).unwrap_or(self.now).min(self.now);
+    }
+
+    /// The present drawing with the next curve that was played, if that has been undone.
+    pub fn with_next_curve(&self) -> Option<Drawing> {
+        let mut drawing = self.drawing().clone();
+        for (deed, then) in &self.history[self.now + 1..] {
+            if let Deed::Curve(curve) = deed {
+                let outside = Some(then.inside_of_latest().opposite());
+                return Some(drawing.with_routed(drawing.route(curve, outside).ok()?));
+            }
+            if matches!(deed, Deed::Spot) {
+                drawing.add_spot(None);
+            }
+        }
+        None
     }
 
     /// The game so far.

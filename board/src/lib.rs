@@ -15,6 +15,7 @@ mod moves;
 mod pick;
 mod position;
 pub mod record;
+mod rehearsal;
 mod stroke;
 pub mod svg;
 
@@ -26,6 +27,7 @@ pub use geometry::{NoRoute, Path, Point};
 pub use map::{Boundary, Curve, Dart, Map, Side, Site};
 pub use moves::Turn;
 pub use pick::{Group, Way};
-pub use position::Shape;
+pub use position::{Shape, Territory};
 pub use record::Record;
+pub use rehearsal::Rehearsal;
 pub use stroke::Foul;

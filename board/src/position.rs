@@ -11,7 +11,41 @@ use crate::moves::least_rotation;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape(Vec<Vec<Vec<usize>>>);
 
+/// A land as it lies on a board.
+#[derive(Clone, Debug)]
+pub struct Territory {
+    /// The numbers of its regions.
+    pub regions: Vec<usize>,
+    /// The game that it is.
+    pub position: Position,
+}
+
 impl Board {
+    /// The independent games on the board, with any pending curve left bare.
+    pub fn lands(&self) -> Vec<Territory> {
+        let (map, regions) = (self.map(), self.map().regions());
+        let mut unseen: Vec<bool> = regions.iter().map(|r| self.lives_in(r) >= 2).collect();
+        let mut lands = Vec::new();
+        while let Some(first) = unseen.iter().position(|&unseen| unseen) {
+            let (mut members, mut waiting) = (Vec::new(), vec![first]);
+            while let Some(region) = waiting.pop() {
+                if std::mem::take(&mut unseen[region]) {
+                    members.push(region);
+                    let live = regions[region].iter().flat_map(|b| self.live_sites(b));
+                    let sides = live.flat_map(|site| map.sites(site.vertex));
+                    waiting.extend(sides.map(|site| map.region_at(site)));
+                }
+            }
+            let regions = members.iter().map(|&r| self.region(&regions[r], None));
+            let regions = regions.collect();
+            lands.push(Territory {
+                regions: members,
+                position: Position::from(Land { regions }).reduced(),
+            });
+        }
+        lands
+    }
+
     /// The reduced position. A curve that is not yet settled counts as having its spot, except in
     /// Sprouts99, where that is a pending spot.
     pub fn position(&self) -> Position {

@@ -4,13 +4,34 @@ import os
 import re
 import subprocess
 import time
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from table import FINGER, PHONE, Table
 
 # The machine may be busy. Nothing here measures speed.
 PATIENCE_SECONDS = 90
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+TALLY = Counter()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--games", type=int, default=14, help="how many seeded games to play to the end")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if TALLY:
+        terminalreporter.write_line(
+            ", ".join(f"{count} {name}" for name, count in TALLY.items()).replace("_", " ")
+        )
+
+
+@pytest.fixture
+def tally():
+    """Counts that are printed after the run."""
+    return TALLY
 
 
 class Programs:
@@ -57,10 +78,28 @@ def programs(tmp_path_factory):
     started.stop()
 
 
+@pytest.fixture(scope="module")
+def game_url(programs):
+    think = f"{PATIENCE_SECONDS}s"
+    return programs.serve(
+        "Play at", "play", "--listen", "127.0.0.1:0", "--think", think, "--memory", "128MiB"
+    )
+
+
+@pytest.fixture
+def table(open_page, game_url):
+    return Table(open_page(game_url))
+
+
+@pytest.fixture
+def phone(open_page, game_url):
+    return Table(open_page(game_url, **PHONE, **FINGER))
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=os.environ["CHROMIUM"])
+        yield playwright.chromium.launch(executable_path=os.environ["CHROMIUM"], args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ def test_the_top_of_a_running_proof_is_walked(page):
 
 
 def test_a_cancelled_target_is_not_shown_as_open(page, programs):
-    flags = ["--address-file", "address", "--token-file", "operator"]
+    flags = ["--address-file", "address", "--operator-token-file", "operator"]
     programs.output("target", "add", "70", *flags)
     expect(cell(page, 70)).to_have_class(re.compile("open|running"))
     programs.output("target", "cancel", "70", *flags)
@@ -128,12 +128,16 @@ def test_with_mutual_tls_the_dashboard_admits_only_clients_of_the_authority(prog
     leaf = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1"
     for name in ["server", "client"]:
         issue(name, *leaf.split())
-    flags = f"--db tls {ON_LOOPBACK} --tls-cert server.pem --tls-key server.key"
+    (programs.folder / "operator").write_text(TOKEN)
+    flags = (
+        f"--db tls {ON_LOOPBACK} --tls-cert server.pem --tls-key server.key --operator-token-file operator"
+    )
     url = programs.serve("dashboard", "coordinator", *flags.split(), "--tls-client-ca", "ca.pem")
 
     context = ssl.create_default_context(cafile=programs.folder / "ca.pem")
     handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
     direct = urllib.request.build_opener(*handlers)
+    direct.addheaders = [("Authorization", f"Bearer {TOKEN}")]
     with pytest.raises(OSError):
         direct.open(f"{url}/api/status")
     context.load_cert_chain(programs.folder / "client.pem", programs.folder / "client.key")

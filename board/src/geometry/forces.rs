@@ -15,6 +15,8 @@ const ARM_LENGTH: f64 = 0.24;
 
 const BENDING: f64 = 0.6;
 const PRESSURE: f64 = 3.0;
+/// Far above that of any region at rest, or a small loop in a crowded one would be crushed.
+const MOST_CROWDING: f64 = 40.0;
 
 /// A point that is near a segment.
 pub struct Contact {
@@ -32,6 +34,8 @@ pub struct Forces {
     stiffness: Vec<f64>,
     /// Every pair of a point and a segment within the distance that was asked for.
     pub contacts: Vec<Contact>,
+    /// The narrowest gap, as a share of the distance at which its sides begin to push.
+    pub tightest: f64,
 }
 
 /// Where a point is on the graph: its strand, and the way to the vertex at each end.
@@ -45,6 +49,8 @@ struct Piece {
     ends: [usize; 2],
     length: f64,
     middle: Point,
+    /// That of the regions on its left and right.
+    elbow_room: [f64; 2],
     /// The place of its first end.
     place: Place,
 }
@@ -81,6 +87,7 @@ impl Forces {
             force: vec![Point::default(); foam.at.len()],
             stiffness: vec![2.0 / foam.spacing(); foam.at.len()],
             contacts: Vec::new(),
+            tightest: 1.0,
         };
         forces.stretch_and_bend(foam);
         forces.even_out_angles(foam);
@@ -164,7 +171,7 @@ impl Forces {
             let crowding = foam.gas[region] * foam.unit * foam.unit / areas[region].max(1.0);
             // A small game would otherwise swell until it filled the board.
             let least = if region == foam.outer { 0.5 } else { 0.0 };
-            PRESSURE / foam.unit * crowding.clamp(least, 5.0)
+            PRESSURE / foam.unit * crowding.clamp(least, MOST_CROWDING)
         };
         for strand in &foam.strands {
             let excess = pressure(strand.sides[1]) - pressure(strand.sides[0]);
@@ -178,10 +185,16 @@ impl Forces {
 
     fn spread_spots(&mut self, foam: &Foam) {
         let visible = |&vertex: &usize| foam.beads[vertex].visible;
-        let spots: Vec<usize> = (0..foam.beads.len()).filter(visible).collect();
-        let range = SPREAD_RANGE * foam.unit;
-        for (index, &a) in spots.iter().enumerate() {
-            for &b in &spots[..index] {
+        let spots = (0..foam.beads.len()).filter(visible);
+        let reach = |vertex: usize| {
+            let regions = foam.map.sites(vertex).map(|site| foam.map.region_at(site));
+            let room = regions.map(|region| foam.elbow_room[region]);
+            SPREAD_RANGE * foam.unit * room.fold(0.0, f64::max)
+        };
+        let spots: Vec<(usize, f64)> = spots.map(|vertex| (vertex, reach(vertex))).collect();
+        for (index, &(a, from_a)) in spots.iter().enumerate() {
+            for &(b, from_b) in &spots[..index] {
+                let range = from_a.min(from_b);
                 let apart = foam.at[a] - foam.at[b];
                 if apart.dot(apart) < range * range {
                     let (strength, stiffness) = repulsion(apart.norm(), range);
@@ -199,6 +212,7 @@ impl Forces {
         for (point, place) in points {
             let at = foam.at[point];
             let is_spot = foam.beads.get(point).is_some_and(|bead| bead.visible);
+            let has_life = foam.beads.get(point).is_some_and(|bead| bead.lives > 0);
             let range = foam.unit * if is_spot { SPOT_RANGE } else { LINE_RANGE };
             self.avoid_frame(point, at, range);
             let reach = range.max(contact_distance);
@@ -219,6 +233,9 @@ impl Forces {
                 // Neighbours along a line are near by right, unless the line doubles back.
                 let along = place.along(piece.place.further(share * piece.length));
                 let weight = piece.length / foam.spacing() * if is_spot { 1.5 } else { 0.8 };
+                let is_on_right = (segment.1 - segment.0).cross(apart) < 0.0;
+                let elbow_room = piece.elbow_room[usize::from(is_on_right)];
+                let range = if has_life { range } else { range * elbow_room };
                 self.repel(&contact, share, range.min(0.68 * along), weight);
                 if contact.distance < contact_distance {
                     self.contacts.push(contact);
@@ -231,6 +248,7 @@ impl Forces {
         if contact.distance >= range {
             return;
         }
+        self.tightest = self.tightest.min(contact.distance / range);
         let (strength, stiffness) = repulsion(contact.distance, range);
         let (force, stiffness) = (contact.away * (strength * weight), stiffness * weight);
         self.push(contact.point, force, stiffness);
@@ -289,6 +307,7 @@ fn places(foam: &Foam) -> (Vec<(usize, Place)>, Vec<Piece>) {
                 ends,
                 length,
                 middle,
+                elbow_room: strand.sides.map(|side| foam.elbow_room[side]),
                 place,
             });
             place = place.further(length);

@@ -10,15 +10,17 @@ mod point;
 mod relax;
 mod route;
 mod sketch;
+mod steer;
 
 pub(crate) use embed::embed;
 pub use point::Point;
-pub(crate) use point::{Segment, length};
+pub(crate) use point::{Segment, length, surrounds};
 pub(crate) use relax::{Bead, Foam};
 pub use route::NoRoute;
 pub(crate) use route::route;
 pub(crate) use sketch::Obstacle;
 pub use sketch::{Line, Path, Sketch};
+pub(crate) use steer::{Wall, steer};
 
 /// The side of the square that holds every drawing.
 pub const SIZE: f64 = 1000.0;

@@ -5,15 +5,21 @@
 //! What keeps the topology is that a point and a segment each give up less than half of the gap
 //! between them, so that they cannot meet at any moment of the step.
 
+use std::collections::BTreeSet;
+
 use super::forces::{Contact, Forces};
 use super::point::{Point, Segment, turn};
 use super::sketch::Sketch;
 use super::{HAIR, SIZE};
-use crate::map::{Dart, Map};
+use crate::map::{Boundary, Dart, Map};
 
 /// The steps between two re-spacings of the points.
 const STEPS: usize = 6;
 const MOMENTUM: f64 = 0.85;
+/// The share of the usual distances that things keep where no curve will ever pass.
+const HUDDLE: f64 = 0.7;
+/// The share of its due below which a gap is cramped.
+const CRAMPED: f64 = 0.45;
 
 /// What relaxing needs to know of a vertex.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,11 +50,15 @@ pub(crate) struct Foam<'a> {
     pub(super) strands: Vec<Strand>,
     /// The share of the board that each region deserves, in squares of side `unit`.
     pub(super) gas: Vec<f64>,
+    /// For each region, the share of the usual distances that things keep across it.
+    pub(super) elbow_room: Vec<f64>,
     pub(super) outer: usize,
     /// The scale of everything: it falls as the drawing grows.
     pub(super) unit: f64,
     /// The one line that may move, or none if all may.
     only: Option<usize>,
+    /// The narrowest gap at the last step, as a share of what it should be.
+    tightest: f64,
 }
 
 impl<'a> Foam<'a> {
@@ -67,6 +77,7 @@ impl<'a> Foam<'a> {
             });
         }
         let gas = gas(map, beads);
+        let room = |region: &Vec<Boundary>| if is_live(region, beads) { 1.0 } else { HUDDLE };
         Self {
             map,
             beads,
@@ -75,8 +86,10 @@ impl<'a> Foam<'a> {
             strands,
             unit: unit_for(&gas),
             gas,
+            elbow_room: map.regions().iter().map(room).collect(),
             outer: sketch.outer_region(map),
             only,
+            tightest: 0.0,
         }
     }
 
@@ -88,6 +101,11 @@ impl<'a> Foam<'a> {
     /// The distance at which points are kept along a line.
     pub(super) fn spacing(&self) -> f64 {
         0.26 * self.unit
+    }
+
+    /// Whether some gap is still much narrower than it should be.
+    pub fn is_cramped(&self) -> bool {
+        self.tightest < CRAMPED
     }
 
     /// Relaxes a little.
@@ -113,6 +131,7 @@ impl<'a> Foam<'a> {
     fn step(&mut self) {
         let longest = 0.35 * self.spacing();
         let forces = Forces::on(self, 2.5 * longest);
+        self.tightest = forces.tightest;
         let moving = self.only.map(|edge| &self.strands[edge].points);
         for (point, velocity) in self.velocity.iter_mut().enumerate() {
             let is_bend = point >= self.beads.len();
@@ -213,20 +232,33 @@ impl<'a> Foam<'a> {
     }
 }
 
-/// A region needs room for its lives, and a little for the things along its border.
+/// Whether a curve can be drawn in a region.
+fn is_live(region: &[Boundary], beads: &[Bead]) -> bool {
+    let sites = region.iter().flat_map(|boundary| &boundary.sites);
+    let vertices: BTreeSet<usize> = sites.map(|site| site.vertex).collect();
+    let lives = vertices.iter().map(|&v| usize::from(beads[v].lives));
+    lives.sum::<usize>() >= 2
+}
+
+/// A region needs room for its lives, and a little for the things along its border. One with no
+/// move left gives way, but even an empty loop keeps enough to be seen beside its spot.
 fn gas(map: &Map, beads: &[Bead]) -> Vec<f64> {
-    let regions = map.regions();
-    let need = |region: &Vec<crate::map::Boundary>| {
+    let need = |region: &Vec<Boundary>| {
+        let share = if is_live(region, beads) {
+            1.0
+        } else {
+            HUDDLE * HUDDLE
+        };
         let sites = region.iter().flat_map(|boundary| &boundary.sites);
         let beads: Vec<Bead> = sites.map(|site| beads[site.vertex]).collect();
         let weight = |bead: &Bead| f64::from(bead.lives) * bead.centre.map_or(1.0, |_| 0.6);
         let lives: f64 = beads.iter().map(weight).sum();
         let seen = beads.iter().filter(|bead| bead.visible).count() as f64;
-        0.3 + 0.2 * seen + 0.45 * lives
+        (share * (0.3 + 0.2 * seen + 0.45 * lives)).max(0.7)
     };
-    regions.iter().map(need).collect()
+    map.regions().iter().map(need).collect()
 }
 
 fn unit_for(gas: &[f64]) -> f64 {
-    (0.86 * SIZE / gas.iter().sum::<f64>().sqrt()).min(0.2 * SIZE)
+    (0.83 * SIZE / gas.iter().sum::<f64>().sqrt()).min(0.2 * SIZE)
 }

@@ -207,12 +207,32 @@ impl Sketch {
         (piece.1 - piece.0).unit()
     }
 
+    /// Moves everything to where it is in a sketch that has grown out of this one.
+    pub(crate) fn take_shape_of(&mut self, later: &Self) {
+        let known = self.vertices.len();
+        self.vertices.copy_from_slice(&later.vertices[..known]);
+        for (line, grown) in self.lines.iter_mut().zip(&later.lines) {
+            line.bends.clone_from(&grown.bends);
+            let middle = grown.ends[1];
+            // The second half of a subdivided line is the first that starts at its new vertex.
+            if let Some(rest) = later.lines.iter().find(|other| other.ends[0] == middle)
+                && middle >= known
+            {
+                line.bends.push(later.vertices[middle]);
+                line.bends.extend(&rest.bends);
+            }
+        }
+    }
+
     /// Adds a straight arm at a vertex, no longer than `reach` and short of everything else.
     pub(crate) fn add_arm(&mut self, vertex: usize, direction: Point, reach: f64) {
         let centre = self.vertices[vertex];
         let lines: Vec<Vec<Point>> = self.lines.iter().map(|line| self.points(line)).collect();
         let walls = lines.iter().flat_map(|line| Segment::along(line));
-        let others = walls.chain(self.vertices.iter().map(|&other| Segment(other, other)));
+        // Any other vertex ends a wall, or else one of this vertex's own arms, which point elsewhere.
+        let is_alone = |other: &usize| !self.lines.iter().any(|line| line.ends.contains(other));
+        let alone = (0..self.vertices.len()).filter(is_alone);
+        let others = walls.chain(alone.map(|v| Segment(self.vertices[v], self.vertices[v])));
         let apart = others.filter(|wall| wall.0 != centre && wall.1 != centre);
         let frame = [centre.x, centre.y].map(|value| value.min(super::SIZE - value));
         let room = apart.map(|wall| wall.distance(centre)).chain(frame);

@@ -1,11 +1,15 @@
 //! Drawings as SVG. The page and saved files show the same markup.
 
+mod marks;
+
 use std::fmt::Write;
 
 use crate::board::Role;
 use crate::drawing::Drawing;
-use crate::geometry::{Path, Point, SIZE};
+use crate::geometry::{Point, SIZE};
 use crate::map::{Boundary, Dart};
+
+pub use marks::{lands, latest_curve, new_spots};
 
 /// The style sheet for the markup, in light and dark.
 pub const STYLE: &str = include_str!("drawing.css");
@@ -41,27 +45,13 @@ fn labelled_elements(drawing: &Drawing, label: &dyn Fn(usize) -> String) -> Stri
     out + "</g>\n"
 }
 
-/// The path data of a line that is not yet part of the drawing, rounded off as it would be.
-pub fn preview(drawing: &Drawing, path: Path) -> String {
-    let mut drawing = drawing.clone();
-    drawing.add(path);
-    drawing.smooth_latest();
-    outline(&drawing, drawing.latest().iter().copied().map(Dart::along))
-}
-
 fn regions(out: &mut String, drawing: &Drawing) {
     let (board, map) = (drawing.board(), drawing.board().map());
     let outer = drawing.sketch().outer_region(map);
     let offered = board.settled(true);
     let offered_regions = offered.map().regions();
     for (index, region) in map.regions().iter().enumerate().filter(|r| r.0 != outer) {
-        let walk = |boundary: &Boundary| {
-            outline(
-                drawing,
-                boundary.sites.iter().filter_map(|&s| map.dart_at(s)),
-            )
-        };
-        let data: String = region.iter().map(walk).collect();
+        let data = region_outline(drawing, region);
         let is_dead = offered.lives_in(&offered_regions[index]) < 2;
         let (dead, tint) = (if is_dead { " dead" } else { "" }, drawing.tint(index));
         _ = writeln!(
@@ -71,6 +61,15 @@ fn regions(out: &mut String, drawing: &Drawing) {
     }
 }
 
+fn region_outline(drawing: &Drawing, region: &[Boundary]) -> String {
+    let map = drawing.board().map();
+    let walk = |boundary: &Boundary| {
+        let darts = boundary.sites.iter().filter_map(|&site| map.dart_at(site));
+        outline(drawing, darts)
+    };
+    region.iter().map(walk).collect()
+}
+
 fn lines(out: &mut String, drawing: &Drawing) {
     let latest = drawing.latest();
     let older = (0..drawing.sketch().lines.len()).filter(|edge| !latest.contains(edge));
@@ -78,7 +77,7 @@ fn lines(out: &mut String, drawing: &Drawing) {
         .map(|edge| outline(drawing, [Dart::along(edge)]))
         .collect();
     _ = writeln!(out, "<path class=\"line\" d=\"{data}\"/>");
-    let data = outline(drawing, latest.iter().copied().map(Dart::along));
+    let data = latest_curve(drawing);
     _ = writeln!(
         out,
         "<path class=\"line latest\" pathLength=\"1\" d=\"{data}\"/>"
@@ -131,7 +130,7 @@ fn spot(
         Role::Arm(..) | Role::Knot => return,
     };
     let radius = size * radius;
-    let font = radius * [1.2, 1.35, 1.15, 0.9][label.len().min(3)];
+    let font = radius * [1.2, 1.35, 1.15, 0.9, 0.7, 0.6][label.len().min(5)];
     _ = write!(
         out,
         "<g class=\"spot {class}\" data-vertex=\"{vertex}\" transform=\"translate({:.1} {:.1})\">\

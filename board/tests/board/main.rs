@@ -2,6 +2,7 @@
 
 mod audit;
 mod drawn_games;
+mod fingers;
 mod positions;
 mod records;
 mod strokes;

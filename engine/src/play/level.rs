@@ -7,7 +7,10 @@ use sprouts_board::{Board, Turn};
 use sprouts_game::Outcome;
 use sprouts_game::explore::length_bounds;
 
-use super::Thinker;
+use super::{Thinker, hint};
+
+/// How long the computer looks for the best way to go on with a lost game.
+const TIME_FOR_TRAP: Duration = Duration::from_millis(300);
 
 /// A level plays by chance until the end is near enough, and then as well as it can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,8 +63,11 @@ impl Level {
         let is_guess = advice
             .as_ref()
             .is_some_and(|a| !a.wins && a.outcome != Some(Outcome::Loss));
-        let turn = advice
-            .and_then(|advice| advice.turn)
+        let is_lost = advice.as_ref().and_then(|a| a.outcome) == Some(Outcome::Loss);
+        let trap = is_lost.then(|| hint::trap(thinker, board, time.min(TIME_FOR_TRAP), random));
+        let turn = trap
+            .flatten()
+            .or(advice.and_then(|advice| advice.turn))
             .or_else(|| board.random_turn(random))?;
         Some(Choice { turn, is_guess })
     }

@@ -10,7 +10,7 @@ use sprouts_game::{Nimber, Outcome, Position, Rules};
 use sprouts_search::{Answer, Config, Fact, Guide, Limits, Numbers, Searcher, Solver, Task};
 
 /// The most turns that are weighed. A region can be split in more ways than anyone can list.
-const MAX_TURNS: usize = 200_000;
+pub(super) const MAX_TURNS: usize = 200_000;
 
 /// Gives the verified facts that are stored for a rule set.
 pub type Seeds = Arc<dyn Fn(Rules) -> Vec<Fact> + Send + Sync>;
@@ -63,7 +63,7 @@ impl Clock<'_> {
         Instant::now() >= self.deadline || (self.interrupted)()
     }
 
-    fn share(self, share: f32) -> Self {
+    pub fn share(self, share: f32) -> Self {
         let now = Instant::now();
         let deadline = now + self.deadline.saturating_duration_since(now).mul_f32(share);
         Self { deadline, ..self }

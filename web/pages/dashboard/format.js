@@ -3,14 +3,16 @@
 /** @import { Rules, Target } from "./api.js" */
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const SCIENTIFIC = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 2 });
 
 /** @param {number} value */
-export const compact = (value) => (value >= 1e15 ? value.toExponential(1) : COMPACT.format(value));
+export const compact = (value) => (value >= 1e15 ? SCIENTIFIC : COMPACT).format(value);
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (seconds < 120) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${compact(seconds / 3600)} h`;
+  const [unit, size] = seconds < 120 ? ["second", 1] : seconds < 7200 ? ["minute", 60] : ["hour", 3600];
+  const digits = { notation: /** @type {const} */ ("compact"), maximumFractionDigits: seconds < 10 ? 1 : 0 };
+  return new Intl.NumberFormat("en", { style: "unit", unit, ...digits }).format(seconds / size);
 }
 
 /** @param {number} unixTime */

@@ -12,9 +12,33 @@ import { request } from "../http.js";
  * @typedef {{anchor: number, vertices: number[], words: string}} Group
  * @typedef {{words: string, groups: Group[]}} Way
  * @typedef {{computer: string | null, level: string}} Players
- * @typedef {Players & {text?: string, spots?: number, variant?: string, misere?: boolean, max_degree?: number}} Setup
- * @typedef {{spot_before: boolean | null, curve: [string, string] | null, spot_after: boolean | null}} Hint
- * @typedef {{winner: Player | null, hint: Hint | null}} Counsel
+ * @typedef {{variant?: string, misere?: boolean, max_degree?: number}} Rules
+ * @typedef {Partial<Players> & Rules & {text?: string, spots?: number, puzzle?: {grade: string, seed: number}}} Setup
+ * @typedef {{action: string} & Record<string, unknown>} Action
+ * @typedef {{winning: number, moves: number}} Odds
+ * @typedef {Odds & {grade: string | null}} Rating
+ * @typedef {{moves: string[], winners: (Player | null)[]}} Judgement
+ */
+
+/**
+ * @typedef {object} Explanation
+ * @property {Player | null} winner
+ * @property {(number | null)[]} values The nimber of each land.
+ * @property {string} lands Their markup.
+ * @property {boolean} pending Whether the last curve may still get a spot.
+ * @property {number | null} length The number of moves left, if no play changes it.
+ * @property {string} position
+ */
+
+/**
+ * @typedef {object} Hint
+ * @property {boolean | null} wins
+ * @property {boolean | null} spot_before
+ * @property {{text: string, ends: [string, string], enclosed: number[], path: string} | null} curve
+ * @property {boolean | null} spot_after
+ * @property {Point[]} spots
+ * @property {Odds | null} replies
+ * @property {Explanation} after
  */
 
 /**
@@ -28,6 +52,8 @@ import { request } from "../http.js";
  * @property {Player | null} computer
  * @property {string} level
  * @property {Player} to_act
+ * @property {number} turns How many turns are finished.
+ * @property {boolean} mid_turn Whether the player to act has drawn a curve, and has its spot to decide.
  * @property {boolean} computers_turn
  * @property {Player | null} winner
  * @property {boolean} guessed Whether the computer has just moved without a proof.
@@ -35,11 +61,17 @@ import { request } from "../http.js";
  * @property {End[]} ends
  * @property {{min_moves: number, max_moves: number, min_moves_exact: boolean, max_moves_exact: boolean}} lengths
  * @property {string} record
+ * @property {string[]} moves
  * @property {string} position
  * @property {number} spot_radius
  * @property {string} svg
  * @property {Frame[]} frames The stages that led to this view.
+ * @property {Hint | null} hint
+ * @property {string | null} played In a review, the path data of the curve that came next.
  */
+
+/** @param {string} path */
+const get = async (path) => (await request(path)).json();
 
 /**
  * @param {string} path
@@ -54,9 +86,9 @@ async function post(path, body) {
 export const create = (setup) => post("api/games", setup);
 
 /** @type {(id: string) => Promise<View>} */
-export const find = async (id) => (await request(`api/games/${encodeURIComponent(id)}`)).json();
+export const find = (id) => get(`api/games/${encodeURIComponent(id)}`);
 
-/** @type {(view: View, action: object) => Promise<View>} */
+/** @type {(view: View, action: Action) => Promise<View>} */
 export const act = (view, action) => post(`api/games/${view.id}`, { version: view.version, ...action });
 
 /** @type {(view: View, stroke: Stroke) => Promise<{foul: string | null, arrived: boolean}>} */
@@ -65,5 +97,11 @@ export const check = (view, stroke) => post(`api/games/${view.id}/check`, stroke
 /** @type {(view: View, pick: Pick) => Promise<{ways: Way[], path: string}>} */
 export const preview = (view, pick) => post(`api/games/${view.id}/preview`, pick);
 
-/** @type {(view: View) => Promise<Counsel>} */
-export const advise = (view) => post(`api/games/${view.id}/advice`, null);
+/** @type {(view: View) => Promise<Explanation>} */
+export const explain = (view) => get(`api/games/${view.id}/explanation`);
+
+/** @type {(view: View) => Promise<Rating>} */
+export const rate = (view) => get(`api/games/${view.id}/rating`);
+
+/** @type {(view: View) => Promise<Judgement>} */
+export const review = (view) => get(`api/games/${view.id}/review`);

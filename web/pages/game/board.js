@@ -1,41 +1,64 @@
 // The picture: the server's markup, and the marks that the page lays over it.
 
 import { byId, pause, svg } from "../dom.js";
+import * as camera from "./camera.js";
 
-/** @import { End, Point, View } from "./api.js" */
+/** @import { Point, View } from "./api.js" */
 
-const FRAME_MS = 30;
+const FRAME_MS = 25;
 const GROW_MS = 450;
 
 /** @type {SVGSVGElement} */
 export const board = byId("board");
 const drawing = byId("drawing");
 
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 /** Counts calls of `show`, so that a later one cuts short an earlier one's animation. */
 let showings = 0;
 
 /**
- * Plays a view's frames and ends on its picture.
+ * Plays a view's frames and ends on its picture, with any hint.
  * @param {View} view
  * @param {boolean} byHand Whether the player drew the new curve, and so has seen it grow.
  */
 export async function show(view, byHand) {
   const showing = ++showings;
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  board.classList.remove("open", "offering");
-  mark([], view);
-  suggest("");
-  for (const frame of still ? [] : view.frames) {
+  board.classList.remove("offering");
+  camera.release();
+  clearMarks();
+  showPlayed(null, false);
+  for (const frame of view.frames) {
     const grows = frame.new_curve && !byHand;
     drawing.classList.toggle("growing", grows);
     drawing.innerHTML = frame.svg;
+    if (grows) camera.reveal(drawing.querySelector(".latest").getBBox());
     await pause(grows ? GROW_MS : FRAME_MS);
     if (showing !== showings) return;
   }
   drawing.classList.remove("growing");
   drawing.innerHTML = view.svg;
-  board.classList.toggle("open", view.may.draw || view.may.spot);
   board.classList.toggle("offering", view.may.spot);
+  showHint(view);
+  if (view.hint?.curve) camera.dwellOn(byId("suggestion").getBBox());
+}
+
+export function clearMarks() {
+  for (const id of ["lands", "sprouts", "rings"]) byId(id).replaceChildren();
+  suggest("");
+}
+
+/** @param {View} view */
+export function showHint(view) {
+  if (!view.hint) return;
+  suggest(view.hint.curve?.path ?? "");
+  showLands(view.hint.after.lands);
+  circle("sprouts", view.hint.spots, 0.6 * view.spot_radius);
+}
+
+/** @param {string} markup */
+export function showLands(markup) {
+  byId("lands").innerHTML = markup;
 }
 
 /** @param {string} path The data of a curve that is not yet a move, or nothing. */
@@ -44,14 +67,28 @@ export function suggest(path) {
 }
 
 /**
- * Rings some spots.
- * @param {End[]} ends
+ * @param {string | null} path The data of the curve that was played next.
+ * @param {boolean} isMistake
+ */
+export function showPlayed(path, isMistake) {
+  byId("played").setAttribute("d", path ?? "");
+  byId("played").classList.toggle("mistake", isMistake);
+}
+
+/**
+ * @param {"sprouts" | "rings" | "cursor"} layer
+ * @param {Point[]} centres
+ * @param {number} r
+ */
+export function circle(layer, centres, r) {
+  byId(layer).replaceChildren(...centres.map(({ x, y }) => svg("circle", { cx: x, cy: y, r })));
+}
+
+/**
+ * The radius of a ring round a spot or a free end.
  * @param {View} view
  */
-export function mark(ends, view) {
-  const r = view.spot_radius * (view.crosses ? 0.8 : 1.9);
-  byId("rings").replaceChildren(...ends.map(({ at }) => svg("circle", { cx: at.x, cy: at.y, r })));
-}
+export const ringRadius = (view) => view.spot_radius * (view.crosses ? 0.8 : 1.9);
 
 /**
  * How far a point is from the latest curve.

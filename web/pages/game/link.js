@@ -1,20 +1,19 @@
-// The address holds the record and the players, so that it restores the game anywhere.
+// The address holds the record and what is being done with it, so that it restores that anywhere.
 
-/** @import { Setup, View } from "./api.js" */
+/** @typedef {Record<string, string | number | null>} Fields Those that are null are left out. */
 
-/** @param {View} view */
-function fragmentFor({ record, computer, level }) {
-  const fields = new URLSearchParams({ game: record, ...(computer && { computer, level }) });
-  return `#${fields}`;
+/** @param {Fields} fields */
+export function to(fields) {
+  const present = Object.entries(fields).flatMap(([name, value]) => (value === null ? [] : [[name, String(value)]]));
+  return new URL(`#${new URLSearchParams(present)}`, location.href).href;
 }
 
 /**
- * Puts a game in the address, and notes for this tab which of the server's games it is.
- * @param {View} view
+ * Puts fields in the address, and notes for this tab which of the server's games they describe.
+ * @param {Fields} fields
+ * @param {string} id
  */
-export function remember(view) {
-  history.replaceState({ id: view.id }, "", fragmentFor(view));
-}
+export const remember = (fields, id) => history.replaceState({ id }, "", to(fields));
 
 /**
  * The server's game that this tab last showed. It has the lines as they were drawn.
@@ -22,11 +21,4 @@ export function remember(view) {
  */
 export const rememberedId = () => history.state?.id;
 
-/** @returns {Setup | null} */
-export function linkedSetup() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  const text = fields.get("game");
-  if (!text) return null;
-  // A written record names any variant, so one that names none is ordinary Sprouts.
-  return { text, variant: "sprouts", computer: fields.get("computer"), level: fields.get("level") ?? "perfect" };
-}
+export const fields = () => new URLSearchParams(location.hash.slice(1));

@@ -1,164 +1,135 @@
-// Joins the page's parts: input becomes an action, and the answer becomes the picture.
+// Joins the page's parts, and goes from one mode to another.
 
 import { byId } from "../dom.js";
-import { Refusal, reasonFor } from "../http.js";
 import * as api from "./api.js";
-import * as board from "./board.js";
+import * as camera from "./camera.js";
+import * as dock from "./dock.js";
+import { Keyboard } from "./keyboard.js";
 import * as link from "./link.js";
-import * as panel from "./panel.js";
-import * as pen from "./pen.js";
-import { Picker } from "./picker.js";
+import * as menus from "./menus.js";
+import { Lesson, STEPS } from "./modes/lesson.js";
+import { Play } from "./modes/play.js";
+import { GRADES, Puzzle } from "./modes/puzzle.js";
+import { Review } from "./modes/review.js";
+import { Pointers } from "./pointers.js";
+import { Table } from "./table.js";
 
-/** @import { Point, Setup, View } from "./api.js" */
+/** @import { Setup, View } from "./api.js" */
 
-/** @type {View} */
-let view;
-/** Counts requests for a new view, so that only the latest is shown. */
-let requests = 0;
+const table = new Table();
 
-/** @param {unknown} error */
-const fail = (error) => panel.say(reasonFor(error), "error");
-/** @param {boolean} busy */
-const setBusy = (busy) => document.body.setAttribute("aria-busy", String(busy));
-const isBusy = () => document.body.getAttribute("aria-busy") === "true";
-const middle = () => byId("middle").checked;
-
-const picker = new Picker((pick) => isBusy() || act({ action: "pick", pick, middle: middle() }), fail);
-
-/**
- * Shows the view that a request brings, and then lets the computer move if it is its turn.
- * @param {Promise<View>} request
- * @param {boolean} byHand
- * @returns {Promise<boolean>} Whether the request succeeded.
- */
-async function follow(request, byHand = false) {
-  const turn = ++requests;
-  setBusy(true);
-  const next = await request.catch((error) => (turn === requests ? fail(error) : undefined));
-  if (turn !== requests) return true;
-  if (!next) {
-    setBusy(false);
-    return false;
-  }
-  if (next.id !== view?.id) panel.adopt(next);
-  view = next;
-  link.remember(view);
-  pen.wipe();
-  await board.show(view, byHand);
-  if (turn !== requests) return true;
-  panel.render(view);
-  picker.reset(view);
-  // One who drew the curve by keyboard goes on to its spot without leaving the keys.
-  if (view.may.spot && !view.may.draw) byId("add-spot").focus({ preventScroll: true });
-  if (view.computers_turn) act({ action: "computer" });
-  else setBusy(false);
-  return true;
-}
-
-/** The game as the server has it, or made again from its record if the server has lost it. */
-async function restore() {
-  const id = link.rememberedId();
-  const found = id && (await api.find(id).catch(() => null));
-  return found || api.create(link.linkedSetup() ?? panel.players());
-}
-
-/**
- * @param {object} action
- * @param {boolean} byHand
- */
-function act(action, byHand = false) {
-  const recover = (/** @type {unknown} */ error) => {
-    if (error instanceof Refusal && [404, 409].includes(error.status)) return restore();
-    throw error;
-  };
-  return follow(api.act(view, action).catch(recover), byHand);
-}
-
-/**
- * @param {Point} point
- * @param {number} reach
- */
-function tap(point, reach) {
-  const distance = (/** @type {{at: Point}} */ { at }) => Math.hypot(at.x - point.x, at.y - point.y);
-  const [end] = view.ends.toSorted((a, b) => distance(a) - distance(b));
-  const toEnd = view.may.draw ? distance(end) - view.spot_radius : Infinity;
-  const toCurve = view.may.spot ? board.distanceToLatest(point) : Infinity;
-  if (Math.min(toEnd, toCurve) > reach) picker.clear();
-  else if (toEnd < toCurve) picker.tap(end);
-  else act({ action: "spot", at: point });
-}
-
-/** @param {boolean} wantsHint */
-async function advise(wantsHint) {
-  const asked = view;
-  panel.say("Thinking…");
-  const counsel = await api.advise(asked).catch(fail);
-  if (!counsel || view !== asked) return;
-  const hint = wantsHint ? counsel.hint : null;
-  panel.say(hint ? panel.hintInWords(view, hint) : panel.verdict(view, counsel));
-  if (hint?.curve) board.suggest(hint.curve[1]);
-}
-
-async function copyLink() {
-  try {
-    await navigator.clipboard.writeText(location.href);
-    panel.say("The link is on the clipboard.");
-  } catch {
-    panel.say("Copy the address of this page: it restores the game.");
-  }
-}
-
-/** @param {KeyboardEvent} event */
-function shortcut(event) {
-  if (event.key === "Escape") picker.clear();
-  if (event.target instanceof Element && event.target.matches("textarea, select, [type=number]")) return;
-  const chord = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + (event.shiftKey ? "shift+" : "") + event.key.toLowerCase();
-  const id = { "ctrl+z": "undo", "ctrl+y": "redo", "ctrl+shift+z": "redo", h: "hint" }[chord];
-  if (!id) return;
-  event.preventDefault();
-  byId(id).click();
-}
-
-/**
- * @param {string} id
- * @param {() => Setup} setup
- */
-function startsGame(id, setup) {
-  byId(id).addEventListener("submit", (/** @type {Event} */ event) => {
-    event.preventDefault();
-    follow(api.create(setup()));
+/** @param {() => Promise<View>} game */
+const play = (game) =>
+  table.open(async () => {
+    const view = await game();
+    menus.adopt(view);
+    return [view, new Play(table, modes)];
   });
+
+/**
+ * @param {() => Promise<View>} game
+ * @param {number | null} turn
+ */
+const review = (game, turn) =>
+  table.open(async () => {
+    dock.say("Looking for mistakes…");
+    const played = await game();
+    const kept = await api.act(played, { action: "keep" });
+    const mode = new Review(table, modes, { ...played, record: kept.record }, await api.review(kept), turn);
+    return [await api.act(kept, { action: "revisit", turns: mode.turn }), mode];
+  });
+
+/**
+ * @param {Setup} setup
+ * @param {number} streak
+ */
+const puzzle = (setup, streak) =>
+  table.open(async () => {
+    dock.say("Making a puzzle…");
+    const view = await api.act(await api.create(setup), { action: "keep" });
+    const { grade, ...odds } = await api.rate(view);
+    if (!grade) throw new Error("No move wins in that position, so it is not a puzzle.");
+    return [view, new Puzzle(table, modes, view, { grade, ...odds }, streak)];
+  });
+
+/** The ways into each mode. */
+export class Modes {
+  /** @type {(setup: Setup) => Promise<void>} */
+  play = (setup) => play(() => api.create(setup));
+
+  firstGame = () => this.play({ variant: "sprouts", misere: false, spots: 3, computer: "second", level: "easy" });
+
+  /** The same start, with the same players. */
+  playAgain = () => {
+    const { record, computer, level } = table.view;
+    const [text] = record.match(/^(\{.*\}|\d+)[+-]( [a-z]\S*)?/) ?? [record];
+    return this.play({ text, computer, level });
+  };
+
+  /**
+   * Goes on from the present board.
+   * @type {(computer: string | null, level?: string) => Promise<void>}
+   */
+  playOn = (computer, level = "perfect") => play(() => api.act(table.view, { action: "players", computer, level }));
+
+  /** @type {(turn: number | null) => Promise<void>} */
+  review = (turn) => review(() => api.find(table.view.id), turn);
+
+  /** @type {(setup: Setup, turn: number | null) => Promise<void>} */
+  reviewText = (setup, turn) => review(() => api.create(setup), turn);
+
+  /**
+   * A puzzle under the present rules, or in ordinary Sprouts if no move matters under those.
+   * @type {(grade: string | null) => Promise<void>}
+   */
+  puzzle = (grade) => {
+    const { variant, misere, max_degree } = table.view;
+    const rules = { variant: variant === "brussels" || max_degree < 3 ? "sprouts" : variant, misere };
+    const last = table.mode instanceof Puzzle ? table.mode : null;
+    const order = { grade: grade ?? last?.rating.grade ?? GRADES[0], seed: Math.floor(Math.random() * 2 ** 48) };
+    return puzzle({ ...rules, puzzle: order }, last?.streak ?? 0);
+  };
+
+  /** @type {(index: number) => Promise<void>} */
+  lesson = (index) =>
+    table.open(async () => {
+      const view = await api.create({ text: STEPS[index].record });
+      return [view, new Lesson(table, this, index, view)];
+    });
 }
 
-pen.listen({
-  isOpen: () => !isBusy() && (view.may.draw || view.may.spot),
-  check: (stroke) => api.check(view, stroke).catch((error) => ({ foul: reasonFor(error), arrived: false })),
-  warn: (foul) => panel.say(foul ?? "", "error"),
-  finish: (stroke) => act({ action: "stroke", stroke, middle: middle() }, true),
-  tap,
-});
+const modes = new Modes();
 
-const clicks = {
-  undo: () => act({ action: "undo" }),
-  redo: () => act({ action: "redo" }),
-  "add-spot": () => isBusy() || act({ action: "spot", at: null }),
-  "leave-bare": () => isBusy() || act({ action: "bare" }),
-  judge: () => advise(false),
-  hint: () => advise(true),
-  "copy-link": copyLink,
-};
-for (const [id, handler] of Object.entries(clicks)) byId(id).addEventListener("click", handler);
-for (const id of ["computer", "level"]) {
-  byId(id).addEventListener("change", () => act({ action: "players", ...panel.players() }));
+/** Opens what the address describes. A game that the server still has keeps its lines. */
+async function restore() {
+  const fields = link.fields();
+  const number = (/** @type {string} */ name) => Math.max(0, Number.parseInt(fields.get(name) ?? "", 10) || 0);
+  const text = fields.get("game");
+  if (fields.has("lesson")) return modes.lesson(camera.clamp(number("lesson"), 1, STEPS.length) - 1);
+  if (!text) return modes.play(menus.players());
+  const setup = { text, variant: "sprouts", computer: fields.get("computer"), level: fields.get("level") ?? "perfect" };
+  if (fields.has("puzzle")) return puzzle(setup, 0);
+  if (fields.has("review")) return modes.reviewText(setup, number("review"));
+  const id = link.rememberedId();
+  return play(async () => (id && (await api.find(id).catch(() => null))) || api.create(setup));
 }
-startsGame("setup", panel.setup);
-// A pasted game is there to be looked at, so the computer waits until it is given a side.
-startsGame("load-form", () => ({ ...panel.setup(), text: byId("record").value, computer: null }));
-document.addEventListener("keydown", shortcut);
-addEventListener("hashchange", () => follow(restore()));
 
-if (!(await follow(restore()))) {
-  const reason = byId("message").textContent;
-  await follow(api.create(panel.players()));
-  panel.say(reason, "error");
+new Pointers(table.listener);
+new Keyboard(table);
+menus.listen(table, modes);
+for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => dock.during(() => table.act({ action })));
+byId("spread").addEventListener("click", () => dock.isBusy() || dock.during(() => table.act({ action: "spread" })));
+byId("fit").addEventListener("click", camera.fit);
+for (const button of document.querySelectorAll("[aria-keyshortcuts]")) {
+  const [key] = button.getAttribute("aria-keyshortcuts")?.split(" ") ?? [];
+  button.setAttribute("title", `${button.ariaLabel ?? button.textContent} (${key})`);
 }
+table.addEventListener("lost", () => dock.during(restore));
+addEventListener("hashchange", () => dock.during(restore));
+
+await dock.during(() =>
+  restore().catch(async (error) => {
+    await modes.play(menus.players());
+    throw error;
+  }),
+);

@@ -1,24 +1,23 @@
-// Freehand input with a mouse, a pen or a finger.
+// A curve in the making, by a mouse, a pen or a finger.
 
 import { byId } from "../dom.js";
 import { board } from "./board.js";
+import * as camera from "./camera.js";
 
 /** @import { Point, Stroke } from "./api.js" */
 
-/** How near, in screen pixels, a pointer must come to a spot. */
-const REACH = { touch: 24, other: 18 };
-/** A pointer that stays within this many screen pixels has tapped. */
-const TAP = 8;
-/** The least distance between two points of a trail, in the drawing's units. */
-const STEP = 3;
+/** The least distance between two points of a trail, in screen pixels. */
+const STEP = 2;
+/** A pen that is this near the edge of an enlarged board, in pixels, pulls more of it into view. */
+const EDGE = 22;
+/** How fast it does so at the very edge, in pixels a millisecond. */
+const PULL = 0.25;
 
 /**
- * @typedef {object} Listener
- * @property {() => boolean} isOpen Whether input is wanted.
+ * @typedef {object} Judge
  * @property {(stroke: Stroke) => Promise<{foul: string | null, arrived: boolean}>} check
  * @property {(foul: string | null) => void} warn
  * @property {(stroke: Stroke) => Promise<boolean>} finish Tells whether the curve was accepted.
- * @property {(point: Point, reach: number) => void} tap
  */
 
 const ink = byId("ink");
@@ -30,46 +29,59 @@ export function wipe() {
 }
 
 /**
- * @param {PointerEvent} event
+ * @param {Point} onScreen
  * @returns {[number, number]}
  */
-function pointOf(event) {
-  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM()?.inverse());
-  const within = (/** @type {number} */ value) => Math.round(Math.min(996, Math.max(4, value)) * 10) / 10;
-  return [within(point.x), within(point.y)];
+function onPaper(onScreen) {
+  const { x, y } = camera.pointAt(onScreen);
+  const within = (/** @type {number} */ value) => Math.round(camera.clamp(value, 4, camera.SIZE - 4) * 10) / 10;
+  return [within(x), within(y)];
 }
 
-/** One press of a pointer, until it is lifted. */
-class Gesture {
-  isTap = true;
-  isOver = false;
+export class Pen {
+  isLifted = false;
   isChecking = false;
 
   /**
-   * @param {PointerEvent} event
-   * @param {Listener} listener
+   * @param {Point} start On the screen.
+   * @param {number} reach How far an end may snap, in the drawing's units.
+   * @param {Judge} judge
    */
-  constructor(event, listener) {
-    this.listener = listener;
-    this.pointerId = event.pointerId;
-    this.pixel = 1000 / board.getBoundingClientRect().width;
-    const reach = this.pixel * (event.pointerType === "touch" ? REACH.touch : REACH.other);
+  constructor(start, reach, judge) {
+    this.judge = judge;
+    this.tip = start;
     /** @type {Stroke} */
-    this.stroke = { trail: [pointOf(event)], reach };
+    this.stroke = { trail: [onPaper(start)], reach };
+    wipe();
+    if (camera.isZoomed()) this.pullAtEdges();
   }
 
-  /** @param {PointerEvent} event */
-  extend(event) {
+  /** @param {Point[]} points On the screen. */
+  move(points) {
     const { trail } = this.stroke;
-    const coalesced = event.getCoalescedEvents?.() ?? [];
-    for (const [x, y] of (coalesced.length ? coalesced : [event]).map(pointOf)) {
-      const distance = (/** @type {number[]} */ from) => Math.hypot(x - from[0], y - from[1]);
-      if (distance(trail[trail.length - 1]) >= STEP) trail.push([x, y]);
-      this.isTap &&= distance(trail[0]) < TAP * this.pixel;
+    const step = STEP * camera.pixel();
+    for (const point of points) {
+      const [[x, y], [lastX, lastY]] = [onPaper(point), trail[trail.length - 1]];
+      if (Math.hypot(x - lastX, y - lastY) >= step) trail.push([x, y]);
+      this.tip = point;
     }
-    if (this.isTap) return;
     ink.setAttribute("points", trail.join(" "));
     this.check();
+  }
+
+  async pullAtEdges() {
+    /** @type {(at: number, low: number, high: number) => number} */
+    const depth = (at, low, high) => camera.clamp((at - camera.clamp(at, low + EDGE, high - EDGE)) / EDGE, -1, 1);
+    for (let before = performance.now(); !this.isLifted; ) {
+      const now = await new Promise(requestAnimationFrame);
+      const { left, right, top, bottom } = board.getBoundingClientRect();
+      const [across, down] = [depth(this.tip.x, left, right), depth(this.tip.y, top, bottom)];
+      const distance = PULL * camera.clamp(now - before, 0, 40);
+      before = now;
+      if (this.isLifted || !(across || down)) continue;
+      camera.pan(across * distance, down * distance);
+      this.move([this.tip]);
+    }
   }
 
   /** Asks about the trail, one question at a time, until the answer is for all of it. */
@@ -78,45 +90,22 @@ class Gesture {
     this.isChecking = true;
     for (let checked = 0; checked < this.stroke.trail.length; ) {
       checked = this.stroke.trail.length;
-      const { foul, arrived } = await this.listener.check(this.stroke);
-      if (this.isOver) return;
+      const { foul, arrived } = await this.judge.check(this.stroke);
+      if (this.isLifted) return;
       ink.setAttribute("class", foul ? "foul" : arrived ? "arrived" : "");
-      this.listener.warn(foul);
+      this.judge.warn(foul);
     }
     this.isChecking = false;
   }
 
   async finish() {
-    this.isOver = true;
-    const [x, y] = this.stroke.trail[0];
-    if (this.isTap) this.listener.tap({ x, y }, this.stroke.reach);
-    else if (!(await this.listener.finish(this.stroke))) ink.setAttribute("class", "foul");
+    this.isLifted = true;
+    if (!(await this.judge.finish(this.stroke))) ink.setAttribute("class", "foul");
   }
-}
 
-/** @param {Listener} listener */
-export function listen(listener) {
-  /** @type {Gesture | null} */
-  let gesture = null;
-  const abandon = () => {
-    if (gesture) gesture.isOver = true;
-    gesture = null;
+  abandon() {
+    this.isLifted = true;
+    this.judge.warn(null);
     wipe();
-  };
-  board.addEventListener("pointerdown", (event) => {
-    if (gesture || event.button !== 0 || !listener.isOpen()) return;
-    wipe();
-    board.setPointerCapture(event.pointerId);
-    gesture = new Gesture(event, listener);
-  });
-  board.addEventListener("pointermove", (event) => {
-    if (gesture?.pointerId === event.pointerId) gesture.extend(event);
-  });
-  board.addEventListener("pointerup", (event) => {
-    if (gesture?.pointerId !== event.pointerId) return;
-    gesture.finish();
-    gesture = null;
-  });
-  board.addEventListener("pointercancel", abandon);
-  document.addEventListener("keydown", (event) => event.key === "Escape" && abandon());
+  }
 }

@@ -1,127 +1,88 @@
-// A move made by picking its ends and what it encloses, in the form or by tapping spots.
+// A move made by picking its two ends, and then what it encloses.
 
-import { byId, html } from "../dom.js";
 import * as api from "./api.js";
-import { mark, suggest } from "./board.js";
+import * as board from "./board.js";
+import * as dock from "./dock.js";
+import { listed } from "./words.js";
 
 /** @import { End, Group, Pick, View, Way } from "./api.js" */
 
-/** @type {HTMLSelectElement[]} */
-const [from, to, way] = ["pick-from", "pick-to", "pick-way"].map(byId);
-
-/**
- * @param {HTMLSelectElement} select
- * @param {End[]} ends
- */
-function offer(select, ends) {
-  const options = ends.map((end) => html("option", { value: end.vertex }, end.name));
-  select.replaceChildren(html("option", { value: "" }, "…"), ...options);
-}
-
 export class Picker {
-  /** @type {View | null} */
-  view = null;
+  /** The start, and then the end. @type {End[]} */
+  ends = [];
+  /** The ways in which a curve can run between them. @type {Way[]} */
+  ways = [];
+  way = 0;
   /** @type {Group[]} */
-  groups = [];
-  /** Counts changes, so that a late preview is dropped. */
-  changes = 0;
+  enclosed = [];
 
   /**
-   * @param {(pick: Pick) => void} draw
-   * @param {(error: unknown) => void} fail
+   * @param {View} view
+   * @param {{draw: (pick: Pick) => void, cancel: () => void}} owner
    */
-  constructor(draw, fail) {
-    this.fail = fail;
-    from.addEventListener("change", () => this.chooseStart());
-    to.addEventListener("change", () => this.chooseEnd());
-    way.addEventListener("change", () => this.refresh(true));
-    byId("pick-groups").addEventListener("change", () => this.refresh(false));
-    byId("pick-clear").addEventListener("click", () => this.clear());
-    byId("pick-form").addEventListener("submit", (/** @type {Event} */ event) => {
-      event.preventDefault();
-      if (to.value) draw(this.pick());
-    });
-  }
-
-  /** @param {View} view */
-  reset(view) {
+  constructor(view, owner) {
     this.view = view;
-    offer(from, view.may.draw ? view.ends : []);
-    this.chooseStart();
+    this.owner = owner;
   }
 
+  /** Drops the pick, and with it any preview that is on its way. */
   clear() {
-    if (this.view) this.reset(this.view);
-  }
-
-  /** @param {(vertex: number) => boolean} wanted */
-  ends(wanted) {
-    return this.view?.ends.filter((end) => wanted(end.vertex)) ?? [];
-  }
-
-  chooseStart() {
-    const [start] = this.ends((vertex) => String(vertex) === from.value);
-    offer(to, this.ends((vertex) => start?.partners.includes(vertex)));
-    this.chooseEnd();
-  }
-
-  chooseEnd() {
-    this.offerWays([]);
-    this.refresh(true);
+    this.ends = [];
   }
 
   /** @returns {Pick} */
-  pick() {
-    const boxes = [...byId("pick-groups").querySelectorAll(":checked")];
-    const enclosed = boxes.map((box) => Number(box.value));
-    return { from: Number(from.value), to: Number(to.value), way: Number(way.value), enclosed };
+  get pick() {
+    const [from, to] = this.ends.map((end) => end.vertex);
+    return { from, to, way: this.way, enclosed: this.enclosed.map((group) => group.anchor) };
   }
 
-  /** @param {Way[]} ways */
-  offerWays(ways) {
-    const chosen = ways.length ? Number(way.value) : 0;
-    way.replaceChildren(...ways.map(({ words }, i) => html("option", { value: i }, `${i + 1}: ${words}`)));
-    way.selectedIndex = chosen;
-    this.groups = ways[chosen]?.groups ?? [];
-    const box = (/** @type {Group} */ { anchor, words }) =>
-      html("label", {}, html("input", { type: "checkbox", value: anchor }), words);
-    byId("pick-groups").replaceChildren(...this.groups.map(box));
-    byId("way-field").hidden = ways.length < 2;
-    byId("groups-field").hidden = this.groups.length === 0;
-  }
-
-  /** @param {boolean} isNewWay Whether what can be enclosed has changed. */
-  async refresh(isNewWay) {
-    const [view, change] = [this.view, ++this.changes];
-    if (!view) return;
-    const pick = { ...this.pick(), ...(isNewWay && { enclosed: [] }) };
-    const inside = this.groups.filter((group) => pick.enclosed.includes(group.anchor));
-    const marked = [from.value, to.value, ...inside.flatMap((group) => group.vertices.map(String))];
-    mark(this.ends((vertex) => marked.includes(String(vertex))), view);
-    byId("pick-draw").disabled = !to.value;
-    if (!to.value) return suggest("");
-    const preview = await api.preview(view, pick).catch(this.fail);
-    if (!preview || change !== this.changes) return;
-    if (isNewWay) this.offerWays(preview.ways);
-    suggest(preview.path);
-  }
-
-  /**
-   * A tap on a spot fills in the next field, and then encloses or releases the spot.
-   * @param {End} end
-   */
-  tap({ vertex }) {
-    byId("picker").open = true;
-    const group = this.groups.find(({ vertices }) => vertices.includes(vertex));
-    const canEnd = [...to.options].some((option) => option.value === String(vertex));
+  /** @param {End} end */
+  async tap(end) {
+    const groups = this.ends.length === 2 ? this.ways[this.way].groups : [];
+    const group = groups.find(({ vertices }) => vertices.includes(end.vertex));
     if (group) {
-      byId("pick-groups").querySelector(`[value="${group.anchor}"]`).click();
-    } else if (canEnd && !to.value) {
-      to.value = String(vertex);
-      this.chooseEnd();
+      const others = this.enclosed.filter(({ anchor }) => anchor !== group.anchor);
+      this.enclosed = others.length < this.enclosed.length ? others : [...others, group];
     } else {
-      from.value = String(vertex);
-      this.chooseStart();
+      const canEnd = this.ends.length === 1 && this.ends[0].partners.includes(end.vertex);
+      [this.ends, this.way, this.enclosed] = [canEnd ? [this.ends[0], end] : [end], 0, []];
     }
+    await this.refresh();
+  }
+
+  async turnAround() {
+    [this.way, this.enclosed] = [(this.way + 1) % this.ways.length, []];
+    await this.refresh();
+  }
+
+  async refresh() {
+    const { view, ends } = this;
+    const preview = ends.length === 2 ? await api.preview(view, this.pick) : { ways: [], path: "" };
+    if (ends !== this.ends) return;
+    this.ways = preview.ways;
+    const inside = view.ends.filter(({ vertex }) => this.enclosed.some((group) => group.vertices.includes(vertex)));
+    board.clearMarks();
+    board.circle("rings", [...ends, ...inside].map((end) => end.at), board.ringRadius(view));
+    board.suggest(preview.path);
+    dock.prompt(ends.length === 2 ? this.describeCurve() : this.describeStart());
+    dock.offer([
+      { label: "Draw it", main: true, disabled: ends.length < 2, run: () => this.owner.draw(this.pick) },
+      this.ways.length > 1 && { label: "Other way", key: "O", run: () => this.turnAround() },
+      { label: "Cancel", key: "Escape", run: this.owner.cancel },
+    ]);
+  }
+
+  describeStart() {
+    const [{ name, vertex, partners }] = this.ends;
+    return `From ${name}. Now pick the other end${partners.includes(vertex) ? `, or ${name} again for a loop` : ""}.`;
+  }
+
+  describeCurve() {
+    const [from, to] = this.ends.map((end) => end.name);
+    const { words, groups } = this.ways[this.way];
+    const where = this.ways.length > 1 ? `, ${words} (way ${this.way + 1} of ${this.ways.length})` : "";
+    const round = this.enclosed.length ? `, round ${listed(this.enclosed.map((group) => group.words))}` : "";
+    const more = groups.length ? " Pick other spots to take them in or leave them out." : "";
+    return `${from === to ? `A loop on ${from}` : `From ${from} to ${to}`}${where}${round}.${more}`;
   }
 }

@@ -1,7 +1,9 @@
 //! The routes of `sprouts play`. The page sends what the player did, and shows what comes back.
 
+mod action;
 mod advice;
 mod session;
+mod setup;
 mod view;
 
 use std::collections::VecDeque;
@@ -21,23 +23,35 @@ use sprouts_engine::play::Thinker;
 use crate::assets::{self, Asset, assets};
 use crate::guard::Guard;
 use crate::refusal::{Refusal, blocking};
-use advice::Counsel;
-use session::{Action, Pick, Session, Setup, Stroke};
-use view::{Frame, View};
+use action::{Action, Pick, Stroke};
+use advice::{Explanation, Hint, Rating, Review};
+use session::Session;
+use setup::Setup;
+use view::{Film, View};
 
 /// How many games are kept. A page whose game was dropped starts it again from its record.
 const MAX_GAMES: usize = 64;
 
 const PAGE: &[Asset] = assets![
     "game/index.html",
+    "game/game.css",
     "game/api.js",
     "game/board.js",
-    "game/game.css",
+    "game/camera.js",
+    "game/dock.js",
+    "game/keyboard.js",
     "game/link.js",
     "game/main.js",
-    "game/panel.js",
+    "game/menus.js",
+    "game/modes/lesson.js",
+    "game/modes/play.js",
+    "game/modes/puzzle.js",
+    "game/modes/review.js",
     "game/pen.js",
     "game/picker.js",
+    "game/pointers.js",
+    "game/table.js",
+    "game/words.js",
 ];
 
 /// How the game is served.
@@ -75,7 +89,9 @@ pub async fn serve_game(
         .route("/api/games/{id}", get(show).post(act))
         .route("/api/games/{id}/check", post(check))
         .route("/api/games/{id}/preview", post(preview))
-        .route("/api/games/{id}/advice", post(advise))
+        .route("/api/games/{id}/explanation", get(explain))
+        .route("/api/games/{id}/rating", get(rate))
+        .route("/api/games/{id}/review", get(review))
         .route("/api/games/{id}/drawing.svg", get(save))
         .with_state(Arc::new(Games { options, sessions }));
     crate::server::serve(guard.protect(router), listener, None).await
@@ -108,11 +124,11 @@ impl Games {
     }
 
     /// What the page shows now. The computer uses the time while a person looks at it.
-    fn view(&self, session: &Session, frames: Vec<Frame>) -> View {
+    fn view(&self, session: &Session, film: Film, hint: Option<Hint>) -> View {
         if session.is_worth_pondering() {
             self.options.thinker.ponder(session.game.board());
         }
-        View::of(session, frames)
+        View::of(session, film, hint)
     }
 }
 
@@ -128,8 +144,8 @@ async fn with_game<T: Send + 'static>(
 
 async fn create(State(games): App, Json(setup): Json<Setup>) -> Answer<View> {
     blocking(move || {
-        let session = Session::new(&setup, games.options.rules)?;
-        let view = games.view(&session, Vec::new());
+        let session = Session::new(&setup, &games.options)?;
+        let view = games.view(&session, Film::default(), None);
         games.keep(session);
         Ok(Json(view))
     })
@@ -138,7 +154,7 @@ async fn create(State(games): App, Json(setup): Json<Setup>) -> Answer<View> {
 
 async fn show(app: App, id: Path<String>) -> Answer<View> {
     with_game(app, id, |games, session| {
-        Ok(games.view(&lock(session), Vec::new()))
+        Ok(games.view(&lock(session), Film::default(), None))
     })
     .await
 }
@@ -147,14 +163,23 @@ async fn show(app: App, id: Path<String>) -> Answer<View> {
 #[derive(Deserialize)]
 struct Act {
     version: u64,
+    /// Whether the page shows no motion, and so wants no stages.
+    #[serde(default)]
+    still: bool,
     #[serde(flatten)]
     action: Action,
 }
 
-async fn act(app: App, id: Path<String>, Json(Act { version, action }): Json<Act>) -> Answer<View> {
+async fn act(app: App, id: Path<String>, Json(act): Json<Act>) -> Answer<View> {
     with_game(app, id, move |games, session| {
-        let frames = session::act(session, version, &action, &games.options)?;
-        Ok(games.view(&lock(session), frames))
+        let mut film = Film::after(lock(session).game.board());
+        let watch = &mut |drawing: &_| {
+            if !act.still {
+                film.shoot(drawing);
+            }
+        };
+        let hint = session::act(session, act.version, &act.action, &games.options, watch)?;
+        Ok(games.view(&lock(session), film, hint))
     })
     .await
 }
@@ -188,16 +213,32 @@ async fn preview(app: App, id: Path<String>, Json(pick): Json<Pick>) -> Answer<P
     with_game(app, id, move |_, session| {
         let session = lock(session);
         let (ways, path) = session.route(&pick)?;
-        let path = svg::preview(session.game.drawing(), path);
+        let path = svg::latest_curve(&session.game.drawing().with_routed(path));
         Ok(Preview { ways, path })
     })
     .await
 }
 
-async fn advise(app: App, id: Path<String>, Json(()): Json<()>) -> Answer<Counsel> {
+async fn explain(app: App, id: Path<String>) -> Answer<Explanation> {
     with_game(app, id, |games, session| {
-        let drawing = lock(session).game.drawing().clone();
-        Counsel::on(drawing, &games.options)
+        let drawing = lock(session).between_turns()?;
+        Ok(Explanation::of(&drawing, &games.options))
+    })
+    .await
+}
+
+async fn rate(app: App, id: Path<String>) -> Answer<Rating> {
+    with_game(app, id, |games, session| {
+        let drawing = lock(session).between_turns()?;
+        Rating::of(drawing.board(), &games.options)
+    })
+    .await
+}
+
+async fn review(app: App, id: Path<String>) -> Answer<Review> {
+    with_game(app, id, |games, session| {
+        let game = lock(session).game.clone();
+        Ok(Review::of(&game, &games.options))
     })
     .await
 }

@@ -3,77 +3,18 @@
 use std::sync::Mutex;
 
 use axum::http::StatusCode;
-use serde::Deserialize;
-use sprouts_board::{Board, Foul, Game, Path, Phase, Player, Point, Way};
-use sprouts_engine::play::{Choice, Level};
-use sprouts_engine::{Rules, Variant};
+use sprouts_board::{Board, Drawing, Foul, Game, Path, Phase, Point, Way};
+use sprouts_engine::play::Choice;
 
-use super::view::{Film, Frame};
+use super::action::{Action, Pick, Stroke};
+use super::advice::Hint;
+use super::setup::{Players, Setup};
 use super::{GameOptions, lock};
 use crate::refusal::Refusal;
 
-const MAX_SPOTS: usize = 20;
 const MAX_TRAIL: usize = 5000;
 /// The furthest that an end of a curve may snap, in the drawing's units.
 const MAX_REACH: f64 = 70.0;
-
-/// A new game. Whatever is missing is as the server was started.
-#[derive(Deserialize)]
-pub struct Setup {
-    /// A record or a position, which takes the place of `spots`.
-    text: Option<String>,
-    spots: Option<usize>,
-    variant: Option<String>,
-    misere: Option<bool>,
-    max_degree: Option<u8>,
-    #[serde(flatten)]
-    players: Players,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-pub struct Players {
-    /// The side that the computer plays, if any.
-    pub computer: Option<Player>,
-    #[serde(default)]
-    pub level: Level,
-}
-
-#[derive(Deserialize)]
-pub struct Stroke {
-    trail: Vec<[f64; 2]>,
-    reach: f64,
-}
-
-/// A move by its ends, one of the ways between them, and the anchors of what it encloses.
-#[derive(Deserialize)]
-pub struct Pick {
-    from: usize,
-    to: usize,
-    way: usize,
-    enclosed: Vec<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "lowercase")]
-pub enum Action {
-    /// With `middle`, a spot that must be made is put in the middle at once.
-    Stroke {
-        stroke: Stroke,
-        middle: bool,
-    },
-    Pick {
-        pick: Pick,
-        middle: bool,
-    },
-    Spot {
-        at: Option<Point>,
-    },
-    Bare,
-    Undo,
-    Redo,
-    Players(Players),
-    Computer,
-}
 
 pub struct Session {
     pub id: String,
@@ -83,27 +24,42 @@ pub struct Session {
     pub version: u64,
     /// Whether the last change was a move that the computer made without a proof.
     pub guessed: bool,
+    /// The game that is being reviewed, or the puzzle, from which `game` may have strayed.
+    pub kept: Option<Game>,
+    /// The game after the hint that is showing.
+    hinted: Option<Game>,
 }
 
-/// Does what the page asks, and returns the stages of the change.
+/// Does what the page asks, and shows the stages of the change to `watch`.
 pub fn act(
     session: &Mutex<Session>,
     version: u64,
     action: &Action,
     options: &GameOptions,
-) -> Result<Vec<Frame>, Refusal> {
-    // The game is not locked while the computer thinks, so that a move can be taken back meanwhile.
-    let choice = match action {
-        Action::Computer => think(session, version, options)?,
-        _ => None,
-    };
+    watch: &mut dyn FnMut(&Drawing),
+) -> Result<Option<Hint>, Refusal> {
+    // The game is not locked during a search, so that a move can be taken back meanwhile.
+    let (mut choice, mut hint) = (None, None);
+    match action {
+        Action::Computer => choice = think(session, version, options)?,
+        Action::Hint => {
+            let mut game = lock(session).game.clone();
+            hint = Some((Hint::rehearse(&mut game, options, watch)?, game));
+        }
+        _ => {}
+    }
     let mut session = lock(session);
-    session.expect(version)?;
-    let mut film = Film::after(session.game.board());
-    session.apply(action, choice.as_ref(), &mut film)?;
+    if action.depends_on_picture() {
+        session.expect(version)?;
+    }
+    session.apply(action, choice.as_ref(), watch)?;
     session.guessed = choice.is_some_and(|choice| choice.is_guess);
     session.version += 1;
-    Ok(film.frames)
+    session.hinted = None;
+    Ok(hint.map(|((hint, ahead), roomier)| {
+        (session.game, session.hinted) = (roomier, Some(ahead));
+        hint
+    }))
 }
 
 fn think(
@@ -127,45 +83,18 @@ fn think(
     ))
 }
 
-impl Setup {
-    fn rules(&self, usual: Rules) -> Result<Rules, Refusal> {
-        let misere = self.misere.unwrap_or(usual.misere);
-        let Some(name) = &self.variant else {
-            return Ok(Rules { misere, ..usual });
-        };
-        let rules = Rules::new(name.parse::<Variant>().map_err(Refusal::bad)?, misere);
-        rules
-            .with_max_degree(self.max_degree.unwrap_or(3))
-            .map_err(Refusal::bad)
-    }
-
-    fn game(&self, usual: Rules) -> Result<Game, Refusal> {
-        let rules = self.rules(usual)?;
-        match (&self.text, self.spots.unwrap_or(3)) {
-            (Some(text), _) => Game::load(text, rules).map_err(Refusal::bad),
-            (None, spots @ 1..=MAX_SPOTS) => Ok(Game::new(rules, spots)),
-            _ => Err(Refusal::bad(format!(
-                "A game has from 1 to {MAX_SPOTS} spots."
-            ))),
-        }
-    }
-}
-
-/// Whether a player has drawn a curve and has yet to decide on its spot.
-pub fn is_mid_turn(board: &Board) -> bool {
-    board.pending().is_some() && !board.opponent_settles()
-}
-
 impl Session {
-    pub fn new(setup: &Setup, usual: Rules) -> Result<Self, Refusal> {
+    pub fn new(setup: &Setup, options: &GameOptions) -> Result<Self, Refusal> {
         let halves = [getrandom::u64(), getrandom::u64()].map(|half| half.map_err(Refusal::broken));
         let [high, low] = halves;
         Ok(Self {
             id: format!("{:016x}{:016x}", high?, low?),
-            game: setup.game(usual)?,
+            game: setup.game(options)?,
             players: setup.players,
             version: 0,
             guessed: false,
+            kept: None,
+            hinted: None,
         })
     }
 
@@ -181,7 +110,7 @@ impl Session {
         let board = self.game.board();
         self.players.computer == Some(board.to_act())
             && board.phase() != Phase::Over
-            && !is_mid_turn(board)
+            && !board.is_mid_turn()
     }
 
     pub fn is_worth_pondering(&self) -> bool {
@@ -193,7 +122,7 @@ impl Session {
     /// Whether undo and redo stop at a board: a person is about to start a turn there.
     pub fn is_resting_place(&self) -> impl Fn(&Board) -> bool + use<> {
         let computer = self.players.computer;
-        move |board| computer != Some(board.to_act()) && !is_mid_turn(board)
+        move |board| computer != Some(board.to_act()) && !board.is_mid_turn()
     }
 
     fn expect_person(&self, is_allowed: bool) -> Result<(), Refusal> {
@@ -211,12 +140,20 @@ impl Session {
         Err(Refusal::bad(reason))
     }
 
+    /// A copy of the drawing, for a question that has no answer in the middle of a turn.
+    pub fn between_turns(&self) -> Result<Drawing, Refusal> {
+        match self.game.board().is_mid_turn() {
+            true => Err(Refusal::bad("First decide on the last curve's spot.")),
+            false => Ok(self.game.drawing().clone()),
+        }
+    }
+
     pub fn may_draw(&self) -> bool {
-        !is_mid_turn(self.game.board()) && self.game.board().can_draw()
+        !self.game.board().is_mid_turn() && self.game.board().can_draw()
     }
 
     pub fn may_leave_bare(&self) -> bool {
-        is_mid_turn(self.game.board()) && self.game.board().can_settle(false)
+        self.game.board().is_mid_turn() && self.game.board().can_settle(false)
     }
 
     pub fn trace(&self, stroke: &Stroke) -> Result<Result<Path, Foul>, Refusal> {
@@ -249,9 +186,8 @@ impl Session {
         &mut self,
         action: &Action,
         choice: Option<&Choice>,
-        film: &mut Film,
+        watch: &mut dyn FnMut(&Drawing),
     ) -> Result<(), Refusal> {
-        let watch = &mut |drawing: &_| film.shoot(drawing);
         match action {
             Action::Stroke { stroke, .. } => {
                 let path = self.trace(stroke)?.map_err(Refusal::bad)?;
@@ -268,7 +204,25 @@ impl Session {
             }
             Action::Undo => self.game.undo(self.is_resting_place()),
             Action::Redo => self.game.redo(self.is_resting_place()),
-            Action::Players(players) => self.players = *players,
+            Action::Players(players) => (self.players, self.kept) = (*players, None),
+            Action::Hint => {}
+            Action::Follow => {
+                self.expect_person(true)?;
+                self.game = self
+                    .hinted
+                    .take()
+                    .ok_or(Refusal::bad("There is no hint to play."))?;
+                watch(self.game.drawing());
+            }
+            Action::Spread => self.game.spread(watch),
+            Action::Keep => (self.players.computer, self.kept) = (None, Some(self.game.clone())),
+            Action::Revisit { turns } => {
+                self.game = self
+                    .kept
+                    .clone()
+                    .ok_or(Refusal::bad("No game is being reviewed."))?;
+                self.game.revisit(*turns);
+            }
             Action::Computer => {
                 let choice = choice.ok_or(Refusal::bad("The game is over."))?;
                 self.game

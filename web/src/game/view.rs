@@ -7,6 +7,7 @@ use sprouts_board::{Board, Drawing, Phase, Player, Point, svg};
 use sprouts_engine::analysis::{Budget, Lengths, lengths};
 use sprouts_engine::play::Level;
 
+use super::advice::Hint;
 use super::session::Session;
 
 /// How long the exact lengths are looked for before bounds are shown.
@@ -14,14 +15,16 @@ const TIME_FOR_LENGTHS: Duration = Duration::from_millis(25);
 
 /// One stage of a change.
 #[derive(Serialize)]
-pub struct Frame {
+struct Frame {
     svg: String,
     /// Whether a curve first appears in it.
     new_curve: bool,
 }
 
+/// The stages of a change.
+#[derive(Default)]
 pub struct Film {
-    pub frames: Vec<Frame>,
+    frames: Vec<Frame>,
     curves: usize,
 }
 
@@ -37,6 +40,11 @@ impl Film {
         let svg = svg::elements(drawing);
         self.frames.push(Frame { svg, new_curve });
     }
+}
+
+pub fn moves_left(board: &Board) -> Lengths {
+    let mut budget = Budget::default().time(TIME_FOR_LENGTHS);
+    lengths(&board.canonical(), board.rules(), &mut budget)
 }
 
 /// A spot or a free end at which a curve can start.
@@ -70,6 +78,9 @@ pub struct View {
     computer: Option<Player>,
     level: Level,
     to_act: Player,
+    /// How many turns are finished.
+    turns: usize,
+    mid_turn: bool,
     computers_turn: bool,
     winner: Option<Player>,
     guessed: bool,
@@ -77,17 +88,23 @@ pub struct View {
     ends: Vec<End>,
     lengths: Lengths,
     record: String,
+    moves: Vec<String>,
     position: String,
     spot_radius: f64,
     svg: String,
     frames: Vec<Frame>,
+    hint: Option<Hint>,
+    /// In a review, the path data of the curve that was played next.
+    played: Option<String>,
 }
 
 impl View {
-    pub fn of(session: &Session, frames: Vec<Frame>) -> Self {
+    pub fn of(session: &Session, film: Film, hint: Option<Hint>) -> Self {
         let (game, board) = (&session.game, session.game.board());
         let (rules, position) = (board.rules(), board.canonical());
         let is_persons = !session.is_computers_turn() && board.phase() != Phase::Over;
+        let record = game.record();
+        let next = session.kept.as_ref().and_then(|_| game.with_next_curve());
         Self {
             id: session.id.clone(),
             version: session.version,
@@ -98,6 +115,8 @@ impl View {
             computer: session.players.computer,
             level: session.players.level,
             to_act: board.to_act(),
+            turns: board.curves_drawn() - usize::from(board.is_mid_turn()),
+            mid_turn: board.is_mid_turn(),
             computers_turn: session.is_computers_turn(),
             winner: board.winner(),
             guessed: session.guessed,
@@ -109,16 +128,15 @@ impl View {
                 redo: game.can_redo(),
             },
             ends: ends(game.drawing()),
-            lengths: lengths(
-                &position,
-                rules,
-                &mut Budget::default().time(TIME_FOR_LENGTHS),
-            ),
-            record: game.record().to_string(),
+            lengths: moves_left(board),
+            record: record.to_string(),
+            moves: record.moves.iter().map(ToString::to_string).collect(),
             position: position.to_string(),
             spot_radius: game.drawing().spot_radius(),
             svg: svg::elements(game.drawing()),
-            frames,
+            frames: film.frames,
+            hint,
+            played: next.map(|drawing| svg::latest_curve(&drawing)),
         }
     }
 }

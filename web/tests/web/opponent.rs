@@ -6,15 +6,10 @@ use std::time::Duration;
 
 use sprouts_board::{Board, Game, Record};
 use sprouts_engine::play::{Level, Resources, Thinker};
-use sprouts_engine::{Nimber, Outcome, Position, Rules, Variant};
+use sprouts_engine::{Nimber, Outcome, Position, Rules};
 use sprouts_game::explore::Census;
 
-use crate::{AMPLE, MEMORY, thinker};
-
-fn all_rules() -> impl Iterator<Item = Rules> {
-    let both = |variant| [false, true].map(|misere| Rules::new(variant, misere));
-    Variant::ALL.into_iter().flat_map(both)
-}
+use crate::{AMPLE, MEMORY, all_rules, thinker};
 
 #[test]
 fn advice_agrees_with_plain_search_and_its_turn_wins_under_every_rule_set() {
