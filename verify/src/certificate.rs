@@ -2,12 +2,11 @@
 
 use std::io::Read;
 
-use sprouts_verify_core::error::{Error, Result, quoted};
-use sprouts_verify_core::game::rules::Rules;
-use sprouts_verify_core::require;
+use sprouts_verify_core::error::{Error, Result};
 
-use crate::format1::{Pool, link, with_pool};
+use crate::format1::{OnLemma, Pool, link, with_pool};
 use crate::format2::Facts;
+use crate::header::Header;
 use crate::lines::Lines;
 use crate::{Claim, Options};
 
@@ -52,53 +51,6 @@ pub fn check_certificate(input: impl Read, options: &Options) -> Result<Certifie
     })
 }
 
-/// What a certificate's first lines say.
-pub struct Header {
-    /// The text of the `rules` line.
-    pub rules: String,
-    /// The claim of format 1. Format 2 has its claims among its facts.
-    pub claim: Option<Claim>,
-}
-
-impl Header {
-    pub fn read(lines: &mut Lines) -> Result<Self> {
-        let version = words_after(lines, "sprouts-certificate").map_err(|error| {
-            match error.is_rejection() {
-                true => Error::undecided(error.at("this is not a certificate")),
-                false => error,
-            }
-        })?;
-        if version != "1" && version != "2" {
-            return Err(Error::undecided(format_args!(
-                "the certificate has format {}, and this checker reads formats 1 and 2",
-                quoted(&version)
-            )));
-        }
-        let rules = words_after(lines, "rules")?;
-        Rules::parse(&rules)?;
-        let claim = (version == "1").then(|| {
-            let claim = words_after(lines, "claim")?;
-            claim.parse().map_err(|error| lines.locate(error))
-        });
-        Ok(Self {
-            rules,
-            claim: claim.transpose()?,
-        })
-    }
-}
-
-/// The words after `keyword`, with which the next line must start.
-fn words_after(lines: &mut Lines, keyword: &str) -> Result<String> {
-    lines.advance_to_text()?;
-    let mut words = lines.text().split_ascii_whitespace();
-    require!(
-        words.next() == Some(keyword),
-        "line {}: expected `{keyword}`",
-        lines.number
-    );
-    Ok(words.collect::<Vec<_>>().join(" "))
-}
-
 /// A certificate that has been read as far as its claims, and not checked.
 pub struct Certificate<'a> {
     pub rules: String,
@@ -110,9 +62,6 @@ enum Body<'a> {
     Fragments(Lines<'a>),
     Facts(Box<Facts>),
 }
-
-/// Takes the land and the number of each `nimber` line.
-pub type OnLemma<'a> = &'a mut dyn FnMut(&str, u32) -> Result;
 
 impl<'a> Certificate<'a> {
     pub fn open(input: impl Read + 'a, options: &'a Options) -> Result<Self> {

@@ -20,6 +20,7 @@ mod crosscheck;
 mod folder;
 mod format1;
 mod format2;
+mod header;
 mod lines;
 mod memory;
 mod options;

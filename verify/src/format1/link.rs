@@ -13,11 +13,13 @@ use super::fragment::MAX_FRAGMENT;
 use super::line::Fact;
 use super::pool::{Job, Pool};
 use crate::Claim;
-use crate::certificate::OnLemma;
 use crate::lines::Lines;
 
 /// About what a lemma takes in a set, beside its text.
 const BYTES_PER_LEMMA: usize = 64;
+
+/// Takes the land and the number of each `nimber` line.
+pub type OnLemma<'a> = &'a mut dyn FnMut(&str, u32) -> Result;
 
 /// Reads the fragments of a certificate, which is valid if the pool passes them.
 pub fn link(

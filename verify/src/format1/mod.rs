@@ -9,5 +9,5 @@ mod normal;
 mod pool;
 
 pub use fragment::{FragmentChecker, Lemma, Summary};
-pub use link::link;
+pub use link::{OnLemma, link};
 pub use pool::{Pool, with_pool};

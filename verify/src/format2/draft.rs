@@ -13,7 +13,7 @@ use sprouts_verify_core::require;
 
 use super::crew::Crew;
 use super::{Facts, Trimmed};
-use crate::certificate::Header;
+use crate::header::Header;
 use crate::lines::Lines;
 use crate::{Claim, Options};
 
