@@ -184,7 +184,8 @@ def test_each_hinted_curve_is_visible_can_be_drawn_and_gives_the_recorded_positi
         addEventListener("hashchange", done, {once: true});
         location.hash = hash;
     })"""
-    table.page.evaluate(go, urlencode({"game": f"{spots}{rules}"}))
+    # The seed makes the address differ from the last, as it must for the page to load it.
+    table.page.evaluate(go, urlencode({"game": f"{spots}{rules}", "seed": seed}))
     table.settle()
     player = Player(table, seed)
     positions = player.play()

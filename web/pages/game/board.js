@@ -40,7 +40,7 @@ export async function show(view, byHand) {
   drawing.innerHTML = view.svg;
   board.classList.toggle("offering", view.may.spot);
   showHint(view);
-  if (view.hint?.curve) camera.dwellOn(byId("suggestion").getBBox());
+  if (view.hint?.curve) camera.dwellOn(byId("suggestion").getBBox(), view.spot_radius * (view.crosses ? 1.2 : 2.4));
 }
 
 export function clearMarks() {

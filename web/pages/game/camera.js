@@ -7,8 +7,8 @@ import { byId } from "../dom.js";
 /** The side of the whole drawing, and of the least part of it that can fill the board. */
 export const SIZE = 1000;
 const CLOSEST = SIZE / 8;
-/** A curve that is smaller than this on the screen, in pixels, is hard to follow with a finger. */
-const COMFORTABLE = 44;
+/** A curve that shows fewer screen pixels than this between its spots is hard to follow with a finger. */
+const COMFORTABLE = 36;
 
 /** @type {SVGSVGElement} */
 const board = byId("board");
@@ -73,9 +73,11 @@ export function reveal({ x, y, width, height }) {
 /**
  * Reveals a curve, and if it is too small to follow, zooms in on it until `release`.
  * @param {DOMRect} box
+ * @param {number} covered How much of it lies under its spots.
  */
-export function dwellOn(box) {
-  const shortfall = (COMFORTABLE * pixel()) / Math.max(box.width, box.height);
+export function dwellOn(box, covered) {
+  const extent = Math.hypot(box.width, box.height);
+  const shortfall = (COMFORTABLE * pixel()) / Math.max(extent - covered, extent / 4);
   const lends = shortfall > 1 && !isZoomed();
   if (shortfall > 1) zoom(shortfall, { x: box.x + box.width / 2, y: box.y + box.height / 2 });
   reveal(box);
