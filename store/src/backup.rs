@@ -2,20 +2,18 @@
 //! share a file that could take both with it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use rocksdb::backup::{BackupEngine, BackupEngineOptions, RestoreOptions};
-use rocksdb::{DB, Env, Options};
+use rocksdb::backup::RestoreOptions;
+use rocksdb::{DB, Options};
 use tempfile::TempDir;
 
-use crate::folder::{self, BACKUP, FORMAT, Folder, MARKER, RESTORED, RESTORING, io_error, names};
+use crate::archive::engine;
+use crate::files::{self, DRAFT, MARKER, io_error, names};
+use crate::folder::{Folder, RESTORED, RESTORING};
 use crate::rocks::{Rocks, opening_error};
 use crate::{Error, Result};
-
-/// The start of the name of a folder that is being filled.
-const DRAFT: &str = ".sprouts-draft-";
 
 /// A backup on disk, which may be damaged.
 pub struct Backup {
@@ -35,7 +33,7 @@ impl Backup {
         }
         Ok(Self {
             path: path.into(),
-            label: folder::label(path)?,
+            label: files::label(path)?,
         })
     }
 
@@ -92,8 +90,7 @@ impl Backup {
 
     /// A new folder, which is deleted when this is dropped.
     pub fn draft_in(folder: &Path) -> Result<TempDir> {
-        let made = fs::create_dir_all(folder).and_then(|()| TempDir::with_prefix_in(DRAFT, folder));
-        made.map_err(|error| io_error(folder, error))
+        files::draft_in(folder)
     }
 
     /// Deletes what killed processes left in a folder in which nobody else is writing.
@@ -103,35 +100,6 @@ impl Backup {
             let _ = fs::remove_dir_all(folder.join(name));
         }
     }
-}
-
-/// Writes a backup to a new folder, which appears whole or not at all.
-pub(crate) fn write(db: &DB, to: &Path) -> Result<()> {
-    let to = &std::path::absolute(to).map_err(|error| io_error(to, error))?;
-    let parent = to.parent().unwrap_or(to);
-    let draft = Backup::draft_in(parent)?;
-    engine(draft.path())?.create_new_backup(db)?;
-    let time = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_nanos();
-    let publish = || {
-        let mut marker = File::create_new(draft.path().join(MARKER))?;
-        writeln!(
-            marker,
-            "{BACKUP} {FORMAT} {time}-{}",
-            db.latest_sequence_number()
-        )?;
-        marker.sync_all()?;
-        File::open(draft.path())?.sync_all()?;
-        fs::rename(draft.path(), to)?;
-        File::open(parent)?.sync_all()
-    };
-    publish().map_err(|error| io_error(to, error))
-}
-
-fn engine(folder: &Path) -> std::result::Result<BackupEngine, rocksdb::Error> {
-    BackupEngine::open(&BackupEngineOptions::new(folder)?, &Env::new()?)
 }
 
 fn move_files(from: &Path, to: &Path) -> io::Result<()> {

@@ -3,9 +3,8 @@
 //! The marker names the format and carries the lock. Both are looked at before RocksDB is, so
 //! a folder that is refused is left as it was.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,15 +12,11 @@ use std::time::Duration;
 use backon::{BlockingRetryable, ConstantBuilder};
 
 use crate::disk::Disk;
+use crate::files::{DATABASE, FORMAT, MARKER, io_error, label, names};
 use crate::overlay::Overlay;
 use crate::rocks::Rocks;
 use crate::{Error, Result};
 
-pub(crate) const MARKER: &str = "SPROUTS";
-/// A marker is one of these words and a format. A backup's goes on with a label.
-const DATABASE: &str = "sprouts-database";
-pub(crate) const BACKUP: &str = "sprouts-backup";
-pub(crate) const FORMAT: u32 = 1;
 /// Left by a restore, until the database is next opened.
 pub(crate) const RESTORED: &str = "RESTORED";
 /// Present while a restore is putting files in place.
@@ -31,7 +26,7 @@ pub(crate) const RESTORING: &str = "RESTORING";
 #[derive(Clone)]
 pub struct Folder {
     path: PathBuf,
-    _lock: Arc<File>,
+    lock: Arc<File>,
 }
 
 impl Folder {
@@ -58,7 +53,7 @@ impl Folder {
         check_is_no_backup(path)?;
         Ok(Self {
             path: path.into(),
-            _lock: Arc::new(file),
+            lock: Arc::new(file),
         })
     }
 
@@ -131,29 +126,12 @@ impl Folder {
         if self.path.join(RESTORING).exists() {
             return Err(Error::Damaged("a restore into it was cut short".into()));
         }
-        Ok(Arc::new(Rocks::open(self.clone(), memory)?))
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-}
-
-/// Reads a folder's marker. Only a backup's has a label.
-pub(crate) fn label(path: &Path) -> Result<Option<String>> {
-    let bytes = fs::read(path.join(MARKER)).map_err(|error| io_error(path, error))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut words = text.split_whitespace();
-    match (words.next(), words.next().map(str::parse), words.next()) {
-        (Some(DATABASE | BACKUP), Some(Ok(found)), _) if found > FORMAT => Err(Error::Newer {
-            what: "format",
-            found,
-            known: FORMAT,
-        }),
-        // A marker is empty while it is being made.
-        (Some(DATABASE), Some(Ok(_)), None) | (None, ..) => Ok(None),
-        (Some(BACKUP), Some(Ok(_)), Some(label)) => Ok(Some(label.into())),
-        _ => Err(Error::Damaged(format!("its file {MARKER} cannot be read"))),
+        Ok(Arc::new(Rocks::open(
+            &self.path,
+            self.is_new(),
+            self.lock.clone(),
+            memory,
+        )?))
     }
 }
 
@@ -171,15 +149,4 @@ fn lock_error(path: &Path, error: TryLockError) -> Error {
         TryLockError::WouldBlock => Error::Locked(path.into()),
         TryLockError::Error(error) => io_error(path, error),
     }
-}
-
-pub(crate) fn io_error(path: &Path, error: io::Error) -> Error {
-    Error::Io(format!("{}: {error}", path.display()))
-}
-
-pub(crate) fn names(path: &Path) -> BTreeSet<String> {
-    let entries = fs::read_dir(path).into_iter().flatten().flatten();
-    entries
-        .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .collect()
 }

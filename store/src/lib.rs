@@ -2,10 +2,12 @@
 //!
 //! [`Store`] gives typed access to an ordered map on a [`Disk`]. `keys.rs` has the layout.
 
+mod archive;
 mod backup;
 mod contents;
 mod disk;
 mod facts;
+mod files;
 mod folder;
 mod keys;
 mod log;

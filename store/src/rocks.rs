@@ -1,6 +1,8 @@
 //! RocksDB as a [`Disk`].
 
+use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use rocksdb::{
     BlockBasedIndexType, BlockBasedOptions, Cache, DB, DBCompressionType, DBRecoveryMode,
@@ -8,8 +10,8 @@ use rocksdb::{
 };
 
 use crate::disk::{Batch, Disk, Visitor};
-use crate::folder::{Folder, io_error, names};
-use crate::{Error, Result, backup, log};
+use crate::files::{io_error, names};
+use crate::{Error, Result, archive, log};
 
 /// Enough for reading a database through once.
 pub const LITTLE_MEMORY: usize = 8 << 20;
@@ -20,18 +22,18 @@ const SHORT_LOG_ROWS: u64 = 50_000;
 pub struct Rocks {
     db: DB,
     /// Dropped after `db`, so the lock is held until the files are closed. A reader has none.
-    folder: Option<Folder>,
+    lock: Option<Arc<File>>,
 }
 
 impl Rocks {
-    pub fn open(folder: Folder, memory: usize) -> Result<Self> {
-        check_logs(folder.path())?;
+    pub fn open(path: &Path, is_new: bool, lock: Arc<File>, memory: usize) -> Result<Self> {
+        check_logs(path)?;
         let mut options = options(memory);
-        options.create_if_missing(folder.is_new());
-        let db = DB::open(&options, folder.path()).map_err(opening_error)?;
+        options.create_if_missing(is_new);
+        let db = DB::open(&options, path).map_err(opening_error)?;
         Ok(Self {
             db,
-            folder: Some(folder),
+            lock: Some(lock),
         })
     }
 
@@ -42,7 +44,7 @@ impl Rocks {
         // A file that is open stays readable when the database's owner deletes it.
         options.set_max_open_files(-1);
         let db = DB::open_for_read_only(&options, path, false).map_err(opening_error)?;
-        Ok(Self { db, folder: None })
+        Ok(Self { db, lock: None })
     }
 
     /// Fails unless the copy of a database in a folder is whole.
@@ -190,7 +192,7 @@ impl Disk for Rocks {
         }
         // Copies of a damaged file must not take the place of older, whole ones.
         self.check_rows()?;
-        backup::write(&self.db, to)
+        archive::write(&self.db, to)
     }
 }
 
@@ -199,7 +201,7 @@ impl Drop for Rocks {
         let entries = self
             .db
             .property_int_value("rocksdb.num-entries-active-mem-table");
-        if self.folder.is_some() && entries.is_ok_and(|count| count > Some(SHORT_LOG_ROWS)) {
+        if self.lock.is_some() && entries.is_ok_and(|count| count > Some(SHORT_LOG_ROWS)) {
             // The log holds the same rows, so nothing is lost if this fails.
             let _ = self.db.flush();
         }
