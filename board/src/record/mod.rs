@@ -14,7 +14,7 @@ use crate::board::{Board, Player, Role};
 pub use follow::{Followed, Readings, Step, Stop};
 pub use parse::{MAX_RECORD_BYTES, RecordError};
 pub use reading::Illegal;
-pub use write::{Played, name_turn};
+pub use write::Played;
 
 /// A game as it is written down. Its moves are well formed, but need not be legal.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,6 @@ use super::reading::{numbers, only_on, readings, witnesses};
 use super::{End, Made, Record, Start, Written};
 use crate::board::{Board, Role};
 use crate::map::{Curve, Side, Site};
-use crate::moves::Turn;
 
 /// A move that is to be written down.
 #[derive(Clone, Copy)]
@@ -62,17 +61,6 @@ impl Record {
             readers = Some(next);
         }
     }
-}
-
-/// How a turn is written, when its spot (if it adds one first) has the next number.
-pub fn name_turn(board: &Board, turn: &Turn) -> Written {
-    let board = board.settled(turn.spot_before);
-    let made = match turn.spot_after {
-        true => Made::Spot(board.next_number()),
-        false if board.opponent_settles() && board.rules().max_degree > 2 => Made::Pending,
-        false => Made::Bare,
-    };
-    Played::new(&board, &turn.curve, made).name()
 }
 
 /// The plainest text for a move, and what one who has the board `readers` makes of it.
