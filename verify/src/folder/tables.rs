@@ -45,7 +45,7 @@ impl Row {
     }
 
     /// The `rules` line that its certificate must have.
-    pub(crate) fn rules_line(&self) -> Result<String> {
+    pub fn rules_line(&self) -> Result<String> {
         let play = match self.get("misere") {
             "true" => "misere",
             "false" => "normal",
