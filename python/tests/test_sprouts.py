@@ -109,6 +109,8 @@ def test_a_family_goes_on_past_a_cell_that_times_out():
 
 def test_other_threads_run_during_a_search_and_ctrl_c_stops_it():
     solver = sprouts.Solver(threads=1)
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         solver.value(OUT_OF_REACH)
