@@ -128,8 +128,9 @@ impl Target {
         let Stage::Searching { heap, .. } = self.stage else {
             return;
         };
-        if !is_lost && self.record.ask_nimber && heap < u8::MAX {
-            return self.search(heap + 1);
+        // Some heap is lost, so after the last one a verdict must have been false, and it starts again.
+        if !is_lost && self.record.ask_nimber {
+            return self.search(heap.wrapping_add(1));
         }
         self.record.won = Some(!is_lost || heap > 0);
         let has_nimber = is_lost && self.position.has_nimber(self.rules);
@@ -145,5 +146,26 @@ pub fn record_of(question: &Question) -> TargetRecord {
         position: question.position.clone(),
         ask_nimber: question.nimber,
         ..TargetRecord::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_about_a_nimber_is_never_answered_without_one() {
+        let question = Question {
+            rules: Rules::NORMAL.to_byte().into(),
+            spots: 4,
+            nimber: true,
+            ..Question::default()
+        };
+        let mut target = Target::new(record_of(&question)).unwrap();
+        target.search(0);
+        (0..257).for_each(|_| target.decide(false));
+        assert_eq!(target.claim(), None);
+        target.decide(true);
+        assert_eq!(target.claim(), Some(Claim::Nimber(Nimber(1))));
     }
 }
