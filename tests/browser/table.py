@@ -12,6 +12,10 @@ FINGER = {"has_touch": True}
 AWAIT_CLICK = """() => {
     window.clicked = new Promise((done) => addEventListener("click", done, { once: true, capture: true }));
 }"""
+WAS_CLICKED = """() => new Promise((done) => {
+    window.clicked.then(() => done(true));
+    setTimeout(() => done(false), 5000);
+})"""
 SETTLED = """() => new Promise((done, fail) => {
     const limit = setTimeout(() => fail(new Error("the page does not come to rest")), 150_000);
     const look = () => {
@@ -48,6 +52,9 @@ class Table:
         self.await_click()
         if self.has_touch:
             self.button(name).tap()
+            # The browser takes a tap that comes straight after a quick stroke as stopping a fling.
+            if not self.page.evaluate(WAS_CLICKED):
+                self.button(name).tap()
         else:
             self.button(name).click()
         self.settle()
