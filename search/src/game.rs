@@ -22,9 +22,9 @@ pub(crate) trait Game: Send + Sized + 'static {
 
     fn new(rules: Rules, guide: &Guide) -> Self;
 
-    /// Takes, of a thread's memory, what the game needs for caches of its own. Returns the rest.
-    fn take_memory(&mut self, bytes: usize) -> usize {
-        bytes
+    /// Takes, of a thread's memory, what the game needs for caches of its own, and says how much.
+    fn take_memory(&mut self, _bytes: usize) -> usize {
+        0
     }
 
     /// Adds result number `result` of a position to `sum`. Only a paired game is asked for number 1.

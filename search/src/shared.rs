@@ -59,7 +59,9 @@ pub(crate) struct Shared {
     pub census: Mutex<Arc<Census>>,
     pub threads: usize,
     pub seed: u64,
-    /// A thread's share of the memory for open couples, of which its game may take some.
+    /// The memory for open couples, from which the threads' games take theirs.
+    pub open_bytes: usize,
+    /// The most for one thread's game, or for the couples that it is inside.
     pub thread_bytes: usize,
     /// How many searchers have been made.
     pub searchers: AtomicU32,
@@ -70,17 +72,18 @@ impl Shared {
         if rules != Rules::NORMAL {
             with_codec(rules, |_| ()).ok_or(Unsupported::Rules(rules))?;
         }
-        let (quarter, threads) = (config.memory / 4, config.threads.max(1));
+        // A search fills the open table twenty times as fast as the table of facts.
+        let (third, threads) = (config.memory / 3, config.threads.max(1));
         Ok(Self {
             rules,
-            facts: Facts::new(3 * quarter)
-                .map_err(|error| Unsupported::Memory(config.memory, error))?,
-            open: Open::new(quarter, threads),
+            facts: Facts::new(third).map_err(|error| Unsupported::Memory(config.memory, error))?,
+            open: Open::new(2 * third, threads),
             guide: Mutex::new(config.guide),
             census: Mutex::default(),
             threads,
             seed: config.seed,
-            thread_bytes: quarter / threads,
+            open_bytes: 2 * third,
+            thread_bytes: config.memory / 4 / threads,
             searchers: AtomicU32::new(0),
         })
     }

@@ -7,8 +7,8 @@ use sprouts_search::{Config, Guide, Solver};
 
 use crate::wire::rules_of;
 
-/// Warming takes a page for each this many bytes of tables, and so fills about half of them.
-const BYTES_PER_PAGE: usize = 512 << 10;
+/// Warming takes a page for each this many bytes of tables, and so fills about half of the room for facts.
+const BYTES_PER_PAGE: usize = 1 << 20;
 
 pub struct Solvers {
     pub stamp: u64,

@@ -22,9 +22,10 @@ pub(super) struct Choice {
     spent: f32,
 }
 
-/// The choice in a node that has taken `work`, or `None` if it needs more options first.
+/// The choice in a node that has taken `work`, or `None` if it needs more options first, as it does
+/// past its `deadline`.
 #[inline]
-pub(super) fn choose(node: &Node, work: u64, tuning: &Tuning) -> Option<Choice> {
+pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> Option<Choice> {
     let (mut best, mut least, mut runner_up, mut total) = (None, f32::INFINITY, f32::INFINITY, 0.0);
     for (index, edge) in node.edges.iter().enumerate() {
         let price = edge.price();
@@ -44,7 +45,7 @@ pub(super) fn choose(node: &Node, work: u64, tuning: &Tuning) -> Option<Choice> 
         proof: estimate.proof + spent,
         disproof: estimate.disproof + node.weights.disproof * toil,
     };
-    let is_useful = least < Numbers::STUCK.disproof && work <= deadline(node, tuning);
+    let is_useful = least < Numbers::STUCK.disproof && work <= deadline;
     Some(Choice {
         numbers,
         best: best.filter(|_| is_useful)?,
@@ -61,9 +62,10 @@ fn toil(work: u64, tuning: &Tuning) -> f32 {
     work as f32 * (1.0 + surcharge.clamp(0.0, MOST_SURCHARGE))
 }
 
-/// The work past which a node's unmade moves are cheap beside what it has taken.
+/// The work past which a node's unmade moves are cheap beside what it has taken. Other solvers' work,
+/// `foreign`, does not count, or a brief visit after theirs would make every move again.
 #[inline]
-pub(super) fn deadline(node: &Node, tuning: &Tuning) -> u64 {
+pub(super) fn deadline(node: &Node, foreign: u64, tuning: &Tuning) -> u64 {
     let patience = if node.held > 0.0 {
         tuning.patience
     } else {
@@ -71,7 +73,7 @@ pub(super) fn deadline(node: &Node, tuning: &Tuning) -> u64 {
     };
     match node.unmade.len() {
         0 => u64::MAX,
-        moves => (patience * moves as f32) as u64,
+        moves => foreign + (patience * moves as f32) as u64,
     }
 }
 

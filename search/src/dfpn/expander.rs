@@ -264,6 +264,7 @@ impl Expander {
     fn finish_batch<G: Game>(&mut self, judge: &mut Appraiser<G>, node: &mut Node) {
         let top = self.scores.iter().copied().fold(f32::MIN, f32::max);
         let first = node.edges.len();
+        node.edges.reserve_exact(self.edges.len());
         node.edges.append(&mut self.edges);
         for edge in &mut node.edges[first..] {
             let Couples { first, second } = &mut edge.option;
@@ -292,8 +293,6 @@ impl Expander {
                 _ => Numbers::surely_won(1.0),
             };
         }
-        node.unmade.clear();
-        node.unmade
-            .extend(self.twins.iter().copied().chain(self.ranking.rest()));
+        node.unmade = (self.twins.iter().copied().chain(self.ranking.rest())).collect();
     }
 }

@@ -54,8 +54,8 @@ pub(crate) struct Dfpn<G> {
 
 impl<G: Game> Dfpn<G> {
     pub fn new(mut game: G, tuning: Tuning, shared: Arc<Shared>) -> Self {
-        let left = game.take_memory(shared.thread_bytes);
-        shared.open.set_limit(left * shared.threads);
+        let taken = game.take_memory(shared.thread_bytes) * shared.threads;
+        shared.open.set_limit(shared.open_bytes - taken);
         Self {
             id: shared.searchers.fetch_add(1, Ordering::Relaxed),
             path: Path::new(shared.clone()),
@@ -358,7 +358,8 @@ impl<G: Game> Dfpn<G> {
                 }
             }
             let limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
-            let Some(choice) = choose(node, work, &self.judge.tuning) else {
+            let deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
+            let Some(choice) = choose(node, work, deadline, &self.judge.tuning) else {
                 match self.widen(watch, node) {
                     Some(numbers) => return numbers,
                     None => continue,
@@ -374,6 +375,7 @@ impl<G: Game> Dfpn<G> {
                     false => return choice.numbers,
                 }
             }
+            self.path.last().deadline = deadline.min(node.credit());
             let Some(pick) = self.pick(watch, node, &choice) else {
                 return choice.numbers;
             };
@@ -404,7 +406,6 @@ impl<G: Game> Dfpn<G> {
     #[inline]
     fn pick(&mut self, watch: &mut Watch, node: &Node, choice: &Choice) -> Option<Pick> {
         self.path.last().chosen = self.work();
-        self.path.last().deadline = node.credit().min(deadline(node, &self.judge.tuning));
         let best = Pick {
             edge: choice.best,
             speculation: 0.0,

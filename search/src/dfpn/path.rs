@@ -31,6 +31,8 @@ pub(super) struct Frame {
     /// Everybody's work in it, as of the count `counted`.
     work: u64,
     counted: u64,
+    /// The part of that which other solvers did.
+    pub foreign: u64,
     /// The count at which the thread last chose one of its options.
     pub chosen: u64,
     /// The work past which it should make more of its moves, or give up its hunch.
@@ -141,6 +143,7 @@ impl Path {
             numbers: None,
             work: standing.work,
             counted: now,
+            foreign: standing.foreign,
             chosen: now,
             deadline: u64::MAX,
             local: standing.inside - 1,
@@ -186,7 +189,7 @@ impl Path {
             let progress = frame.progress(now, self.tell_from);
             frame.remote = self.census.get(&frame.id.short()).copied().unwrap_or(0);
             if let Some((standing, added)) = self.shared.open.advance(frame.id, progress) {
-                (frame.work, frame.counted) = (standing.work, now);
+                (frame.work, frame.counted, frame.foreign) = (standing.work, now, standing.foreign);
                 frame.local = standing.inside.saturating_sub(1);
                 self.estimates.extend(frame.estimate(now, added));
             }

@@ -17,8 +17,11 @@ use crate::facts::cost_of;
 use crate::numbers::Numbers;
 pub(crate) use node::{Edge, Node, Step};
 
-/// What an entry takes, with the room that its table keeps free.
+/// About what an entry takes, with the room that its table keeps free.
 const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
+/// An entry outlasts its node until it is worth this many halvings less. It is a tenth of the size, and
+/// its numbers save searching the couple again just to learn that it is hard.
+const ENTRY_GRACE: usize = 6;
 /// No shard is made smaller than this, so that each has a fair choice of what to forget.
 const LEAST_SHARD_BYTES: usize = 256 << 10;
 
@@ -68,9 +71,9 @@ struct Entry {
 }
 
 impl Entry {
-    fn bytes(&self) -> usize {
+    fn node_bytes(&self) -> usize {
         let copies = std::iter::successors(self.node.as_deref(), |node| node.next.as_deref());
-        ENTRY_BYTES + copies.map(|node| node.bytes).sum::<usize>()
+        copies.map(|node| node.bytes).sum()
     }
 
     /// Returns the work that is to be told, if there is enough.
@@ -86,7 +89,7 @@ impl Entry {
 #[derive(Default)]
 struct Shard {
     entries: HashTable<Entry>,
-    bytes: usize,
+    node_bytes: usize,
 }
 
 impl Shard {
@@ -100,39 +103,49 @@ impl Shard {
         let found = self
             .entries
             .entry(id.0, |entry| entry.id == id, |entry| entry.id.0);
-        let new = || {
-            self.bytes += ENTRY_BYTES;
-            Entry {
-                id,
-                standing: Standing::default(),
-                untold: 0,
-                touched: 0,
-                node: None,
-            }
+        let new = || Entry {
+            id,
+            standing: Standing::default(),
+            untold: 0,
+            touched: 0,
+            node: None,
         };
         found.or_insert_with(new).into_mut()
     }
 
-    /// Drops half of the memory: the couples that saw the least work for how long they have lain idle.
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.entries.allocation_size() + self.node_bytes
+    }
+
+    /// Frees a third of the memory, from the couples that saw the least work for how long they have lain idle.
     #[cold]
     fn shed(&mut self, limit: usize, now: u64) {
         let worth = |entry: &Entry| {
             let idle = cost_of(now.saturating_sub(entry.touched));
             usize::from(64 + cost_of(entry.standing.work) - idle)
         };
-        let mut bytes_by_worth = [0; 128];
+        let mut bytes_by_worth = [0; 128 + ENTRY_GRACE];
         for entry in self.entries.iter() {
             if entry.standing.inside == 0 {
-                bytes_by_worth[worth(entry)] += entry.bytes();
+                bytes_by_worth[worth(entry)] += entry.node_bytes();
+                bytes_by_worth[worth(entry) + ENTRY_GRACE] += ENTRY_BYTES;
             }
         }
-        let mut cut = 0;
-        while self.bytes > limit / 2 && cut < bytes_by_worth.len() {
-            self.bytes -= bytes_by_worth[cut];
+        let (mut left, mut cut) = (self.node_bytes + ENTRY_BYTES * self.entries.len(), 0);
+        while left > limit / 3 * 2 && cut < bytes_by_worth.len() {
+            left -= bytes_by_worth[cut];
             cut += 1;
         }
-        self.entries
-            .retain(|entry| entry.standing.inside > 0 || worth(entry) >= cut);
+        self.entries.retain(|entry| {
+            let is_idle = entry.standing.inside == 0;
+            if is_idle && worth(entry) < cut {
+                self.node_bytes -= entry.node_bytes();
+                entry.node = None;
+            }
+            !is_idle || worth(entry) + ENTRY_GRACE >= cut
+        });
+        self.entries.shrink_to_fit(|entry| entry.id.0);
     }
 }
 
@@ -183,7 +196,7 @@ impl Open {
     #[inline]
     fn roomy_shard(&self, id: NodeId) -> MutexGuard<'_, Shard> {
         let (mut shard, limit) = (self.shard(id), self.shard_limit.load(Relaxed));
-        if shard.bytes > limit {
+        if shard.bytes() > limit {
             shard.shed(limit, self.clock.0.load(Relaxed));
         }
         shard
@@ -204,7 +217,7 @@ impl Open {
         let (standing, mut node) = (entry.standing, entry.node.take());
         if let Some(node) = &mut node {
             entry.node = node.next.take();
-            shard.bytes -= node.bytes;
+            shard.node_bytes -= node.bytes;
         }
         let is_right = |node: &Node| node.heap == heap && node.key[..] == *key;
         (standing, node.filter(|node| is_right(node)))
@@ -229,7 +242,7 @@ impl Open {
         (node.bytes, node.next) = (bytes, entry.node.take());
         entry.node = Some(node);
         let to_tell = entry.advance(progress);
-        shard.bytes += bytes;
+        shard.node_bytes += bytes;
         to_tell
     }
 
@@ -239,7 +252,7 @@ impl Open {
         let mut shard = self.shard(id);
         if let Ok(found) = shard.entries.find_entry(id.0, |entry| entry.id == id) {
             let (entry, _) = found.remove();
-            shard.bytes -= entry.bytes();
+            shard.node_bytes -= entry.node_bytes();
             // Its nodes are freed without the lock.
             drop(shard);
         }

@@ -33,7 +33,7 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[test]
-fn open_couples_with_two_results_and_long_keys_stay_within_their_quarter_of_the_memory() {
+fn open_couples_with_two_results_and_long_keys_stay_within_their_two_thirds_of_the_memory() {
     const MEMORY: isize = 16 << 20;
     let rules = Rules {
         variant: Variant::Sprouts99,
@@ -57,11 +57,10 @@ fn open_couples_with_two_results_and_long_keys_stay_within_their_quarter_of_the_
         lab.searcher.search(&task, limits, &mut watch).unwrap();
         most
     };
-    let (before, after) = (search(1), search(400_000));
-    // Misère trees may take half of the quarter, so the couples are full below an eighth: their
-    // shards shed at different times.
+    let (before, after) = (search(1), search(800_000));
+    // Misère trees may take an eighth, and shards shed at different times.
     assert!(
-        (MEMORY * 3 / 32..MEMORY * 9 / 32).contains(&(after - before)),
+        (MEMORY / 3..MEMORY * 2 / 3).contains(&(after - before)),
         "{}",
         after - before
     );

@@ -44,11 +44,11 @@ impl<L: Lands> Replacer<L> {
         }
     }
 
-    /// Takes up to half of `bytes` for its trees, and returns the rest.
+    /// Takes up to half of `bytes` for its trees, and says how much.
     pub fn take_memory(&mut self, bytes: usize) -> usize {
         let taken = (bytes / 2).min(MOST_REMEMBERED * BYTES_EACH);
         self.room = (taken / BYTES_EACH).max(LEAST_REMEMBERED);
-        bytes - taken
+        taken
     }
 
     /// Adds lands to a position.
