@@ -12,6 +12,9 @@ use crate::facts::Facts;
 use crate::guide::Guide;
 use crate::open::Open;
 
+/// What the allocator keeps, of freed nodes, for each further thread.
+const ALLOCATOR_BYTES: usize = 8 << 20;
+
 /// How many threads of other solvers are inside each couple, by the names of [`Pulse::path`](crate::Pulse::path).
 pub type Census = FxHashMap<u32, u32>;
 
@@ -72,18 +75,21 @@ impl Shared {
         if rules != Rules::NORMAL {
             with_codec(rules, |_| ()).ok_or(Unsupported::Rules(rules))?;
         }
-        // A search fills the open table twenty times as fast as the table of facts.
-        let (third, threads) = (config.memory / 3, config.threads.max(1));
+        let (memory, threads) = (config.memory, config.threads.max(1));
+        // A search fills the open table twenty times as fast as the table of facts. A fifteenth of
+        // the memory is left for the gaps between nodes.
+        let slack = ALLOCATOR_BYTES * (threads - 1);
+        let open_bytes = (memory / 5 * 3).saturating_sub(slack).max(memory / 4);
         Ok(Self {
             rules,
-            facts: Facts::new(third).map_err(|error| Unsupported::Memory(config.memory, error))?,
-            open: Open::new(2 * third, threads),
+            facts: Facts::new(memory / 3).map_err(|error| Unsupported::Memory(memory, error))?,
+            open: Open::new(open_bytes, threads),
             guide: Mutex::new(config.guide),
             census: Mutex::default(),
             threads,
             seed: config.seed,
-            open_bytes: 2 * third,
-            thread_bytes: config.memory / 4 / threads,
+            open_bytes,
+            thread_bytes: memory / 4 / threads,
             searchers: AtomicU32::new(0),
         })
     }

@@ -33,7 +33,7 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[test]
-fn open_couples_with_two_results_and_long_keys_stay_within_their_two_thirds_of_the_memory() {
+fn open_couples_with_two_results_and_long_keys_stay_within_their_share_of_the_memory() {
     const MEMORY: isize = 16 << 20;
     let rules = Rules {
         variant: Variant::Sprouts99,
@@ -60,7 +60,7 @@ fn open_couples_with_two_results_and_long_keys_stay_within_their_two_thirds_of_t
     let (before, after) = (search(1), search(800_000));
     // Misère trees may take an eighth, and shards shed at different times.
     assert!(
-        (MEMORY / 3..MEMORY * 2 / 3).contains(&(after - before)),
+        (MEMORY / 3..MEMORY * 3 / 5).contains(&(after - before)),
         "{}",
         after - before
     );
