@@ -39,7 +39,8 @@ fn another_value_for_a_known_land_is_a_conflict_however_long_its_key() {
 
 #[test]
 fn full_tables_keep_the_costly_facts_in_under_32_bytes_each() {
-    let solver = Lab::with(Rules::NORMAL, 1 << 20, Guide::none()).solver;
+    const FOR_FACTS: usize = 768 << 10;
+    let solver = Lab::with(Rules::NORMAL, 3 * FOR_FACTS, Guide::none()).solver;
     for number in 0..200_000 {
         solver
             .learn(&fact(
