@@ -49,6 +49,19 @@ fn a_second_export_keeps_the_rows_of_the_first_and_leaves_other_files_alone() {
 }
 
 #[test]
+fn an_export_of_starts_adds_no_other_position_and_keeps_the_folders() {
+    let scratch = Scratch::new();
+    scratch.json("solve --position 0*2.AB|0.AB --db other");
+    scratch.json("export --out tables --db other");
+    scratch.json("solve 3 --position 0*4.A|0.A");
+    scratch.json("export --out tables --starts-only");
+    assert_eq!(scratch.json("verify tables")[0]["rows"], 2);
+    let table = scratch.read("tables/outcomes.csv");
+    assert!(table.contains(",3,,win,") && table.contains("0*2.AB|0.AB"));
+    assert_eq!(scratch.json("export --out tables")[0]["rows"], 3);
+}
+
+#[test]
 fn a_file_that_no_export_wrote_is_refused_by_name() {
     let scratch = Scratch::new();
     scratch.json("solve 1");

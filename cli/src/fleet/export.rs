@@ -20,6 +20,9 @@ pub struct Export {
     /// Leave out the largest new proofs, to keep the certificates within this size, such as 20MB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<ByteSize>,
+    /// Add only the database's starts, and none of its other positions
+    #[arg(long)]
+    starts_only: bool,
     /// Give a row that both have the database's costs
     #[arg(long)]
     merge: bool,
@@ -71,6 +74,7 @@ impl Export {
             .memory(self.resources.memory())
             .stop_when(move || limit.is_some_and(|limit| started.elapsed() >= limit))
             .show_progress()
+            .starts_only(self.starts_only)
             .replace_costs(self.merge && !self.extend);
         match self.max_size {
             Some(size) => options.max_size(size.as_u64()),

@@ -92,7 +92,10 @@ impl Engine {
         for name in TABLES {
             destination.require_ours(name)?;
         }
-        let status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
+        let mut status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
+        if options.takes_starts_only {
+            status.targets.retain(|target| target.n.is_some());
+        }
         let mut rows =
             earlier::merged(&destination, verified_rows(&status), options.replaces_costs)?;
         let staged = destination.stage()?;

@@ -8,6 +8,7 @@ pub struct ExportOptions {
     pub(super) check: Options,
     pub(super) max_size: Option<u64>,
     pub(super) replaces_costs: bool,
+    pub(super) takes_starts_only: bool,
 }
 
 impl Default for ExportOptions {
@@ -16,6 +17,7 @@ impl Default for ExportOptions {
             check: Options::default().memory(default_memory()),
             max_size: None,
             replaces_costs: false,
+            takes_starts_only: false,
         }
     }
 }
@@ -55,6 +57,12 @@ impl ExportOptions {
     /// Whether a row that both have gets the database's costs. By default it keeps the folder's.
     pub fn replace_costs(mut self, replaces_costs: bool) -> Self {
         self.replaces_costs = replaces_costs;
+        self
+    }
+
+    /// Whether to pass over the database's positions that are not starts. The folder keeps its own.
+    pub fn starts_only(mut self, takes_starts_only: bool) -> Self {
+        self.takes_starts_only = takes_starts_only;
         self
     }
 }
