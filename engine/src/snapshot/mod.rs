@@ -19,7 +19,7 @@ use item::{Item, Said};
 use selection::Selection;
 
 /// No line takes fewer bytes than this once compressed.
-const LEAST_LINE_BYTES: u64 = 8;
+const LEAST_LINE_BYTES: u64 = 5;
 const MOST_ITEMS: u64 = 10_000_000;
 const LEVEL: i32 = 15;
 const ITEMS_PER_CALL: usize = 4096;
