@@ -5,6 +5,7 @@ use sprouts_game::{Position, Rules};
 
 use crate::bulk::Bulk;
 use crate::guide::{Guide, Hunch};
+use crate::key::Key;
 
 /// One rule set, with the buffers of one thread.
 ///
@@ -57,6 +58,11 @@ pub(crate) trait Game: Send + Sized + 'static {
 
     /// A nimber that a key almost surely has, if the game has such a hunch. Keeps the latest list.
     fn recall(&self, _key: &[u64]) -> Option<Hunch> {
+        None
+    }
+
+    /// The key of a key's [miniature](crate::omen), if the game has faith in those. Keeps the latest list.
+    fn miniature(&mut self, _key: &[u64]) -> Option<Key> {
         None
     }
 

@@ -18,6 +18,7 @@ mod ladder;
 mod news;
 mod normal;
 mod numbers;
+mod omen;
 mod open;
 mod proof;
 mod searcher;

@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::guide::Hunch;
 use crate::key::hash_key;
 use crate::numbers::Numbers;
+use crate::omen::Omen;
 use crate::open::{Edge, NodeId};
 use crate::shared::Shared;
 use crate::tuning::Tuning;
@@ -74,6 +75,16 @@ impl<G: Game> Appraiser<G> {
     #[inline]
     pub(super) fn estimate(&mut self, key: &[u64], heap: u8) -> Numbers {
         self.game.bulk(key).numbers(heap, &self.tuning)
+    }
+
+    /// What a couple's miniature says, as far as the tables know.
+    #[inline]
+    pub(super) fn omen(&mut self, key: &[u64], heap: u8) -> Omen {
+        let Some(key) = self.game.miniature(key) else {
+            return Omen::None;
+        };
+        let known = self.shared.facts.get(&key, hash_key(&key)).outcome(heap);
+        known.map_or_else(|| Omen::awaiting(key), Omen::Seen)
     }
 
     /// What each child that is made under a couple with this estimate adds to its numbers.
@@ -204,7 +215,11 @@ impl<G: Game> Appraiser<G> {
             effort *= self.sum_rate(key);
         }
         let known = self.searched(hash_key(key), heap);
-        let mut numbers = known.unwrap_or_else(|| self.estimate(key, heap));
+        let mut numbers = known.unwrap_or_else(|| {
+            let mut fresh = self.estimate(key, heap);
+            fresh.disproof *= self.omen(key, heap).weight();
+            fresh
+        });
         match self.expected(couple) {
             Some((Outcome::Loss, effort)) => return Numbers::surely_lost(effort),
             Some((Outcome::Win, effort)) => {

@@ -34,16 +34,17 @@ pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> 
         runner_up = runner_up.min(least.max(price));
         least = least.min(price);
     }
+    let omen = node.omen.weight();
     let estimate = Numbers {
         proof: least,
-        disproof: total + node.held,
+        disproof: (total + node.held) * omen,
     };
     let estimate = (node.hunch).map_or(estimate.open(), |hunch| Numbers::surely_lost(hunch.effort));
     let toil = toil(work, tuning);
     let spent = node.weights.proof * toil;
     let numbers = Numbers {
         proof: estimate.proof + spent,
-        disproof: estimate.disproof + node.weights.disproof * toil,
+        disproof: estimate.disproof + node.weights.disproof * toil * omen,
     };
     let is_useful = least < Numbers::STUCK.disproof && work <= deadline;
     Some(Choice {
@@ -95,7 +96,8 @@ impl Choice {
         if node.hunch.is_some() || edge.is_sure_win {
             return Numbers::UNLIMITED;
         }
-        let proof = limit.disproof - self.numbers.disproof + edge.numbers.proof;
+        let room = (limit.disproof - self.numbers.disproof) / node.omen.weight();
+        let proof = room + edge.numbers.proof;
         // An option that is not the best has as much room, for its size, as the best would.
         let disproof = (limit.proof - self.spent) * (edge.numbers.disproof / self.least);
         edge.numbers

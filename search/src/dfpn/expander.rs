@@ -93,6 +93,7 @@ impl Expander {
         let mut node = Node::new((key, hash, heap), edges, judge.work_weights(estimate));
         node.is_complete = is_complete;
         node.hunch = hunch;
+        node.omen = judge.omen(key, heap);
         if batch == Batch::Held {
             let moves = self.ranking.rest().count() as f32;
             node.held = moves * judge.tuning.held_weight * estimate.proof;

@@ -20,6 +20,7 @@ use crate::game::Game;
 use crate::key::{BadKey, hash_key, key_bytes};
 use crate::news::{Fact, News, Sharing};
 use crate::numbers::Numbers;
+use crate::omen::{Miniature, Omen};
 use crate::open::{Node, NodeId, Step};
 use crate::shared::Shared;
 use crate::tuning::Tuning;
@@ -357,6 +358,12 @@ impl<G: Game> Dfpn<G> {
                     return won;
                 }
             }
+            if work >= node.omen.turn() {
+                match self.search_miniature(watch, node) {
+                    Some(won) => return won,
+                    None => continue,
+                }
+            }
             let limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
             let deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
             let Some(choice) = choose(node, work, deadline, &self.judge.tuning) else {
@@ -375,7 +382,7 @@ impl<G: Game> Dfpn<G> {
                     false => return choice.numbers,
                 }
             }
-            self.path.last().deadline = deadline.min(node.credit());
+            self.path.last().deadline = deadline.min(node.credit()).min(node.omen.turn());
             let Some(pick) = self.pick(watch, node, &choice) else {
                 return choice.numbers;
             };
@@ -420,7 +427,25 @@ impl<G: Game> Dfpn<G> {
             .ok()
     }
 
-    /// Expands a node again, without the hunches that have been given up. That may show it to be won.
+    /// Gives a node's miniature a turn. Once that is solved the options are weighed again, since their
+    /// own miniatures are among its options. That may show the node to be won.
+    #[cold]
+    fn search_miniature(&mut self, watch: &mut Watch, node: &mut Node) -> Option<Numbers> {
+        let Omen::Awaited(miniature) = &mut node.omen else {
+            return None;
+        };
+        self.path.last().deadline = Miniature::end_of_turn(self.work_here());
+        self.waste = self.path.last().waste;
+        let numbers = self.search_couple(watch, &miniature.key, node.heap, Numbers::UNLIMITED);
+        (watch.unwinding).take_if(|it| matches!(it, Unwinding::Crowded(_)));
+        miniature.wait(self.work_here());
+        let outcome = numbers.outcome()?;
+        let won = self.renew(node);
+        node.omen = Omen::Seen(outcome);
+        won
+    }
+
+    /// Expands a node again, with the hunches and omens as they are now. That may show it to be won.
     #[cold]
     fn renew(&mut self, node: &mut Node) -> Option<Numbers> {
         let couple = (&node.key[..], node.hash, node.heap);

@@ -7,6 +7,7 @@ use crate::couple::Couples;
 use crate::guide::Hunch;
 use crate::key::Key;
 use crate::numbers::Numbers;
+use crate::omen::Omen;
 
 /// What leads from a node to an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +55,7 @@ pub(crate) struct Node {
     pub is_complete: bool,
     /// The game's hunch that the couple is lost.
     pub hunch: Option<Hunch>,
+    pub omen: Omen,
     /// What each child that is made under it adds to its numbers.
     pub weights: Numbers,
     /// The thread that last looked at every edge, and its count of work then.
@@ -76,6 +78,7 @@ impl Node {
             held: 0.0,
             is_complete: true,
             hunch: None,
+            omen: Omen::None,
             weights,
             refreshed: (0, 0),
             bytes: 0,

@@ -5,9 +5,9 @@ mod keys;
 mod ladder;
 mod memory;
 mod normal;
+mod omens;
 mod proofs;
 mod solver;
 mod support;
-
 mod ties;
 mod variants;

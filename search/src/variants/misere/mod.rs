@@ -17,14 +17,15 @@ use std::fmt::Write;
 use std::ops::Add;
 
 use sprouts_game::packed::{Sum, mix};
-use sprouts_game::{MAX_SPOTS, Position, Rules};
+use sprouts_game::{MAX_SPOTS, Position, Rules, Variant};
 
 use super::lands::Lands;
 use super::learner::{Context, Learner, Sketch};
 use crate::bulk::Bulk;
 use crate::game::Game;
 use crate::guide::Guide;
-use crate::key::hash_key;
+use crate::key::{Key, hash_key};
+use crate::omen::{LEAST_LIVES, miniature_of};
 use catalogue::{Catalogue, STAR, Small, SmallId};
 use replacer::Replacer;
 use whole::Whole;
@@ -292,6 +293,22 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
             .iter()
             .map(|&id| self.small(id).bulk());
         large.chain(smalls).fold(Bulk::default(), Add::add)
+    }
+
+    #[inline]
+    fn miniature(&mut self, key: &[u64]) -> Option<Key> {
+        if self.rules.variant != Variant::Sprouts || !self.rules.is_on_sphere() {
+            return None;
+        }
+        self.scratch.read(key)?;
+        let mut lives = self.scratch.large.keys().map(L::lives);
+        if !lives.any(|lives| lives >= LEAST_LIVES) {
+            return None;
+        }
+        drop(lives);
+        let (miniature, mut sum) = (miniature_of(self.unpack(key)?)?, Sum::default());
+        self.pack(&miniature, 0, &mut sum);
+        sum.keys().next().map(Key::from)
     }
 
     fn write_hint(&mut self, index: u32, text: &mut String) {
