@@ -31,7 +31,8 @@ fn a_claimed_start_is_proved_elsewhere_without_being_searched_again() {
 #[test]
 fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
     let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
-    let (_coordinator, _worker) = (scratch.coordinator("--solve 63"), scratch.worker(""));
+    let (_coordinator, _worker) = (scratch.coordinator("--solve 63,69"), scratch.worker(""));
+    scratch.run(&format!("target cancel 69 {REMOTE}")).expect(0);
     scratch.await_status(|status| work(status) > 100_000);
     let take = format!("snapshot --out run.progress --max-size 3kB {REMOTE}");
     (0..2).for_each(|_| _ = scratch.run(&take).expect(0));
@@ -42,6 +43,7 @@ fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
         text.contains("\nstart 63 outcome\n") && text.contains("\nopen 0*63 0 "),
         "{text}"
     );
+    assert!(!text.contains("start 69"), "{text}");
 
     // Unpacked, and saved again with other line ends, it reads the same.
     elsewhere.write("run.txt", text.replace('\n', "\r\n"));
