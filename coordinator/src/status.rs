@@ -138,6 +138,7 @@ pub fn describe(id: u64, target: &Target, queue: &Queue, graph: &Graph) -> proto
         }),
         state: state.into(),
         active: target.is_active(),
+        cancelled: record.cancelled,
         outcome: outcome.into(),
         nimber: record.nimber,
         least_nimber: target.least_nimber().map(u32::from),

@@ -59,6 +59,19 @@ fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
 }
 
 #[test]
+fn a_cancelled_target_stays_behind_when_the_database_is_stopped() {
+    let scratch = Scratch::new();
+    let coordinator = scratch.coordinator("--solve 63,69");
+    scratch.run(&format!("target cancel 69 {REMOTE}")).expect(0);
+    drop(coordinator);
+    scratch.run("snapshot --out run.progress").expect(0);
+    let bytes = std::fs::read(scratch.path("run.progress")).unwrap();
+    let text = String::from_utf8(zstd::decode_all(&bytes[..]).unwrap()).unwrap();
+    let starts: Vec<_> = text.lines().filter(|it| it.starts_with("start")).collect();
+    assert_eq!(starts, ["start 63 outcome"]);
+}
+
+#[test]
 fn a_false_line_in_a_progress_file_never_becomes_a_result() {
     let scratch = Scratch::new();
     let text = "sprouts-progress 1\nrules sprouts normal\nstart 8 outcome\nnot 0*8 0 20\nend\n";

@@ -36,14 +36,13 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Takes from an engine as much as might fit in a file of `max_bytes`. Its targets are those in
-    /// the queue, or if that is empty, all that are not verified.
+    /// Takes from an engine as much as might fit in a file of `max_bytes`. Its targets are those that
+    /// are neither verified nor cancelled.
     pub fn take(engine: &Engine, max_bytes: u64) -> Result<Self> {
         let status = engine.client.get_status(Nothing {})?;
-        let has_queue = status.targets.iter().any(|target| target.active);
         let unfinished = status.targets.into_iter().filter_map(|target| {
-            let is_wanted = target.state() != sprouts_proto::target::State::Verified
-                && (target.active || !has_queue);
+            let is_wanted =
+                target.state() != sprouts_proto::target::State::Verified && !target.cancelled;
             let question = target.question.filter(|_| is_wanted)?;
             let rules = Rules::from_code(question.rules)?;
             Some((rules, Query::stored(question)))
