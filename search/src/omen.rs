@@ -63,6 +63,13 @@ impl Omen {
         }
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Awaited(miniature) => size_of::<Miniature>() + 8 * miniature.key.len(),
+            Self::None | Self::Seen(_) => 0,
+        }
+    }
+
     /// The couple's work at which its miniature is searched next.
     #[inline]
     pub fn turn(&self) -> u64 {

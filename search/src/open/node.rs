@@ -97,6 +97,7 @@ impl Node {
         size_of::<Self>()
             + 48
             + 8 * self.key.len()
+            + self.omen.heap_bytes()
             + self.edges.capacity() * size_of::<Edge>()
             + spilled.sum::<usize>()
             + 4 * self.unmade.capacity()

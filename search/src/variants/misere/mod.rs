@@ -301,11 +301,9 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
             return None;
         }
         self.scratch.read(key)?;
-        let mut lives = self.scratch.large.keys().map(L::lives);
-        if !lives.any(|lives| lives >= LEAST_LIVES) {
+        if self.scratch.large.keys().map(L::lives).max()? < LEAST_LIVES {
             return None;
         }
-        drop(lives);
         let (miniature, mut sum) = (miniature_of(self.unpack(key)?)?, Sum::default());
         self.pack(&miniature, 0, &mut sum);
         sum.keys().next().map(Key::from)
