@@ -43,9 +43,10 @@ impl<L: Lands, const PAIRED: bool> Game for Additive<L, PAIRED> {
             value: heap.into(),
             detail: 0,
         };
-        self.lands.list(key, &mut |sketch| {
-            scores.push(self.learner.score(sketch, context))
-        })
+        let add = &mut |sketch| self.learner.add(sketch, context);
+        let is_complete = self.lands.list(key, add);
+        self.learner.score(scores);
+        is_complete
     }
 
     fn make(&mut self, index: u32, result: usize, sum: &mut Sum) {

@@ -54,9 +54,9 @@ impl Learner {
         self.moves.clear();
     }
 
-    /// Adds a move to the list, and returns its score.
+    /// Adds a move to the list.
     #[inline]
-    pub fn score(&mut self, sketch: Sketch, context: Context) -> f32 {
+    pub fn add(&mut self, sketch: Sketch, context: Context) {
         let value = context.value.rotate_left(48);
         let hashes = [
             sketch.fine ^ value,
@@ -70,14 +70,18 @@ impl Learner {
         let features: [u32; FEATURES] = std::array::from_fn(|index| {
             (mix(hashes[index] ^ (index as u64) << 60) >> (64 - WEIGHT_BITS)) as u32
         });
-        // The last term is too small to matter, but keeps the scores of different moves apart.
-        let score = features
-            .iter()
-            .map(|&at| self.weights[at as usize])
-            .sum::<f32>()
-            + features[0] as f32 * 1e-8;
-        self.moves.push((features, score));
-        score
+        self.moves.push((features, 0.0));
+    }
+
+    /// Pushes the score of each move of the list. In a loop of their own, the reads of the weights
+    /// miss the cache side by side.
+    pub fn score(&mut self, scores: &mut Vec<f32>) {
+        scores.extend(self.moves.iter_mut().map(|(features, score)| {
+            let weights = features.iter().map(|&at| self.weights[at as usize]);
+            // The last term is too small to matter, but keeps the scores of different moves apart.
+            *score = weights.sum::<f32>() + features[0] as f32 * 1e-8;
+            *score
+        }));
     }
 
     /// Learns that a move of the list wins, and that those `tried` did not.

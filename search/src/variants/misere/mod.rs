@@ -79,7 +79,7 @@ impl<L: Lands, const PAIRED: bool> Misere<L, PAIRED> {
         }
     }
 
-    fn list_large(&mut self, key_hash: u64, scores: &mut Vec<f32>) -> bool {
+    fn list_large(&mut self, key_hash: u64) -> bool {
         let mut is_complete = true;
         let all = self
             .listed
@@ -99,7 +99,7 @@ impl<L: Lands, const PAIRED: bool> Misere<L, PAIRED> {
             };
             let mut index = 0;
             is_complete &= lister.list(key, &mut |sketch| {
-                scores.push(self.learner.score(sketch, context));
+                self.learner.add(sketch, context);
                 self.steps.push(Step { land, index });
                 index += 1;
             });
@@ -113,7 +113,7 @@ impl<L: Lands, const PAIRED: bool> Misere<L, PAIRED> {
             | u64::from(self.listed.smalls.ids.is_empty()) << 8
     }
 
-    fn list_smalls(&mut self, scores: &mut Vec<f32>) {
+    fn list_smalls(&mut self) {
         let large = self
             .listed
             .large
@@ -151,7 +151,7 @@ impl<L: Lands, const PAIRED: bool> Misere<L, PAIRED> {
                     sizes: drop | 1 << 40,
                     parities: 1 << 41,
                 };
-                scores.push(self.learner.score(sketch, Context { value, detail: 0 }));
+                self.learner.add(sketch, Context { value, detail: 0 });
                 self.steps.push(Step { land, index });
             }
         }
@@ -232,8 +232,10 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
             .fold(mix(1 + u64::from(smalls.star)), |hash, &id| {
                 mix(hash ^ u64::from(id))
             });
-        self.list_smalls(scores);
-        self.list_large(smalls_hash, scores)
+        self.list_smalls();
+        let is_complete = self.list_large(smalls_hash);
+        self.learner.score(scores);
+        is_complete
     }
 
     fn make(&mut self, index: u32, result: usize, sum: &mut Sum) {
