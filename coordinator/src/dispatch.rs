@@ -86,6 +86,10 @@ fn is_needless(queue: &Queue, lease: &Lease) -> bool {
 
 /// Gives out one job to each worker in turn, so that few jobs are spread over many workers.
 fn hand_out_jobs(parts: &mut Parts, first_target: Option<u64>) -> Result<()> {
+    // A result without the stamp would be dropped, and its lease would never end.
+    if !parts.fleet.has_tables() {
+        return Ok(());
+    }
     let free = parts
         .fleet
         .available()

@@ -184,7 +184,7 @@ impl Fleet {
         self.recount();
         self.send(id, Down::Pace(self.pace));
         self.send(id, Down::Model(self.model.clone()));
-        if !self.rule_sets.is_empty() {
+        if self.has_tables() {
             self.send(id, self.tables(store, false));
         }
         Ok(())
@@ -313,6 +313,12 @@ impl Fleet {
     pub fn set_model(&mut self, model: Model) {
         self.broadcast(&Down::Model(model.clone()));
         self.model = model;
+    }
+
+    /// Whether workers are told of tables, and with those of the stamp that their results must bear.
+    /// Until a rule set is in play they are not, so that they keep what they hold through a restart.
+    pub fn has_tables(&self) -> bool {
+        !self.rule_sets.is_empty()
     }
 
     pub fn tables(&self, store: &Store, flush: bool) -> Down {

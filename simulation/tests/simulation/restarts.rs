@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use sprouts_coordinator::Tuning;
-use sprouts_proto::SolveRequest;
+use sprouts_coordinator::{Machine, Tuning};
+use sprouts_proto::{CancelRequest, SolveRequest};
 use sprouts_simulation::chaos::{request, setup};
 use sprouts_simulation::{Costs, Setup, World};
 
@@ -76,6 +76,25 @@ fn a_run_that_is_killed_again_and_again_goes_on_from_where_it_was() {
         let work = solve(&mut world, SPOTS).work;
         assert!(work < 3 * least, "{work} against {least}");
     }
+}
+
+#[test]
+fn a_stored_fragment_is_checked_though_the_worker_comes_before_any_target() {
+    let mut world = world(1);
+    let worker = join(&mut world, "a", None);
+    machine(&mut world).add_targets(&request(&[SPOTS])).unwrap();
+    let has_fragment = |machine: &mut Machine| machine.status().unchecked_fragments > 0;
+    assert!(world.run_until(Duration::MAX, has_fragment));
+    world.kill(worker, false);
+    machine(&mut world).cancel_targets(&CancelRequest {
+        questions: request(&[SPOTS]).questions,
+        ..CancelRequest::default()
+    });
+    world.run_until(world.now + Duration::from_secs(1), |_| false);
+    restart(&mut world, worker);
+    assert!(has_fragment(machine(&mut world)));
+    world.run_until(world.now + Duration::from_secs(1), |_| false);
+    solve(&mut world, SPOTS);
 }
 
 #[test]
