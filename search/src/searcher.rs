@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use sprouts_game::{Outcome, Position, Rules};
 
 use crate::accounts::Accounts;
@@ -307,7 +308,10 @@ impl<G: Game> AnySearch for Dfpn<G> {
         };
         // What is held back is made at once in any couple that has taken long enough to be looked at.
         _ = self.expander.widen(&mut self.judge, &mut node);
-        node.edges.drain(..).map(|edge| edge.option).collect()
+        // Most of those repeat an earlier option.
+        let mut seen = FxHashSet::default();
+        let options = node.edges.drain(..).map(|edge| edge.option);
+        options.filter(|it| seen.insert(it.clone())).collect()
     }
 
     fn moved_to(self: Box<Self>, shared: Arc<Shared>, guide: &Guide) -> Box<dyn AnySearch> {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use sprouts_game::{Nimber, Outcome, Position, Rules};
@@ -54,6 +55,21 @@ fn full_tables_keep_the_costly_facts_in_under_32_bytes_each() {
     assert_eq!(kept.iter().filter(|fact| fact.cost == 20).count(), 2000);
     assert!(kept.iter().all(|fact| fact.nimber.0 == fact.key[0] % 7));
     assert!(solver.bytes() <= 1 << 20 && solver.bytes() < 32 * kept.len());
+}
+
+#[test]
+fn a_view_shows_each_option_once() {
+    for misere in [false, true] {
+        let rules = Rules {
+            misere,
+            ..Rules::NORMAL
+        };
+        let task = Task::root(rules, &"0*20.1a1a".parse().unwrap(), Nimber(0));
+        let options = Lab::new(rules).searcher.view_parts(&task).unwrap();
+        let distinct: BTreeSet<_> = options.iter().map(|view| &view.task).collect();
+        assert!(options.len() > 1);
+        assert_eq!(distinct.len(), options.len());
+    }
 }
 
 fn solve_together(rules: Rules, memory: usize, task: &Task) -> Answer {
