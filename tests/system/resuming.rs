@@ -72,6 +72,18 @@ fn a_cancelled_target_stays_behind_when_the_database_is_stopped() {
 }
 
 #[test]
+fn the_time_left_allows_for_the_work_that_a_progress_file_brings() {
+    let scratch = Scratch::new();
+    let lines = "start 63 outcome\nopen 0*63 0 1000000000000 1e9 1e9\nend\n";
+    let text = format!("sprouts-progress 1\nrules sprouts normal\n{lines}");
+    scratch.write("old.progress", text);
+    scratch.run("resume old.progress --no-wait").expect(0);
+    let _coordinator = scratch.coordinator("--solve 63 --threads 1");
+    let least = |status: &Value| status["targets"][0]["seconds_left"][0].as_f64();
+    scratch.await_status(|status| least(status).is_some_and(|seconds| seconds > 3600.0));
+}
+
+#[test]
 fn a_false_line_in_a_progress_file_never_becomes_a_result() {
     let scratch = Scratch::new();
     let text = "sprouts-progress 1\nrules sprouts normal\nstart 8 outcome\nnot 0*8 0 20\nend\n";

@@ -62,6 +62,7 @@ impl Progress {
         };
         sum.work += effort.work;
         sum.cpu_micros += effort.cpu_micros;
+        sum.known_work = sum.known_work.max(effort.known_work);
         if effort.proof > 0.0 {
             (sum.proof, sum.disproof) = (effort.proof, effort.disproof);
         }

@@ -98,6 +98,7 @@ impl<'a> Stint<'a> {
             work: work.saturating_sub(self.work),
             looks: 0,
             numbers: None,
+            known_work: 0,
             news: News::default(),
             path: Vec::new(),
         })
@@ -115,6 +116,7 @@ impl<'a> Stint<'a> {
             cpu_micros,
             proof: numbers.map_or(0.0, |numbers| numbers.proof),
             disproof: numbers.map_or(0.0, |numbers| numbers.disproof),
+            known_work: numbers.map_or(0, |_| pulse.known_work),
         }
     }
 

@@ -288,6 +288,7 @@ impl Queue {
             record,
             stage,
             failures,
+            outlook,
             ..
         }) = self.targets.get_mut(&effort.target)
         else {
@@ -306,6 +307,7 @@ impl Queue {
             && disproof.is_normal()
         {
             (*numbers, *failures) = (Some(Numbers { proof, disproof }), 0);
+            outlook.note_work(effort.known_work);
         }
         self.charged.insert(effort.target);
     }

@@ -17,12 +17,14 @@ const PROOF_SHARE: f64 = 0.6;
 const SEARCH_TAIL: f64 = 1.0;
 const PROOF_TAIL: f64 = 1.3;
 
-/// How much CPU time a target has had of late.
+/// How much CPU time a target has had of late, and how old its search is.
 #[derive(Default)]
 pub struct Outlook {
     /// An earlier and a later moment, each with the microseconds spent by then.
     marks: Option<[(Duration, u64); 2]>,
     cores: f64,
+    /// The work behind its search, which is more than it was charged if that began elsewhere.
+    known_work: u64,
 }
 
 impl Outlook {
@@ -38,12 +40,22 @@ impl Outlook {
         self.cores = micros.saturating_sub(earlier.1) as f64 / span as f64;
     }
 
+    pub fn note_work(&mut self, known_work: u64) {
+        self.known_work = self.known_work.max(known_work);
+    }
+
     /// The least and the most seconds that its search, or else its proof, is likely to take still.
     pub fn seconds_left(&self, record: &TargetRecord) -> Option<[f64; 2]> {
         let [all, search] = [record.micros, record.search_micros].map(|it| it as f64 / 1e6);
+        // Work that was done elsewhere is taken to have gone at the same pace.
+        let unpaid = self.known_work.saturating_sub(record.work) as f64;
+        let elsewhere = all * unpaid / record.work.max(1) as f64;
         let (spent, usual, tail) = match record.won {
-            None => (all, 0.0, SEARCH_TAIL),
-            Some(_) => ((all - search).max(0.0), PROOF_SHARE * search, PROOF_TAIL),
+            None => (all + elsewhere, 0.0, SEARCH_TAIL),
+            Some(_) => {
+                let usual = PROOF_SHARE * (search + elsewhere);
+                ((all - search).max(0.0), usual, PROOF_TAIL)
+            }
         };
         // The chance that a stage costs over x is taken to be 1 / (1 + (x / usual)^tail).
         let total = |chance: f64| {

@@ -154,7 +154,8 @@ impl<G: Game> Dfpn<G> {
         watch.send(Pulse {
             work,
             looks: std::mem::take(&mut self.crowd.looks),
-            numbers: self.path.outermost_numbers(),
+            numbers: self.path.outermost().and_then(|frame| frame.numbers),
+            known_work: self.path.outermost().map_or(0, |frame| frame.work(now)),
             news: std::mem::take(&mut self.news),
             path: self.path.names(self.path.tell_from / 4),
         });

@@ -110,8 +110,8 @@ impl Path {
         self.frames.last_mut().expect("the thread is in a couple")
     }
 
-    pub fn outermost_numbers(&self) -> Option<Numbers> {
-        self.frames.first()?.numbers
+    pub fn outermost(&self) -> Option<&Frame> {
+        self.frames.first()
     }
 
     /// Whether any other thread may be at work on these tables.

@@ -18,6 +18,8 @@ pub struct Pulse {
     pub looks: u64,
     /// The numbers of the outermost couple, as of the last time that the search came back to it.
     pub numbers: Option<Numbers>,
+    /// All the work that is known to have gone into that couple, whoever did it and whenever.
+    pub known_work: u64,
     /// What was found.
     pub news: News,
     /// Names for the larger couples that the thread is inside now.
