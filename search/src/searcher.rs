@@ -306,9 +306,11 @@ impl<G: Game> AnySearch for Dfpn<G> {
         let Ok(mut node) = self.expander.expand(&mut self.judge, couple) else {
             return Vec::new();
         };
-        // What is held back is made at once in any couple that has taken long enough to be looked at.
-        _ = self.expander.widen(&mut self.judge, &mut node);
-        // Most of those repeat an earlier option.
+        // A long search makes the moves that scored low, and then those that seemed needless.
+        for _ in 0..2 {
+            _ = self.expander.widen(&mut self.judge, &mut node);
+        }
+        // Many of those repeat an earlier option.
         let mut seen = FxHashSet::default();
         let options = node.edges.drain(..).map(|edge| edge.option);
         options.filter(|it| seen.insert(it.clone())).collect()

@@ -72,6 +72,16 @@ fn a_view_shows_each_option_once() {
     }
 }
 
+#[test]
+fn a_view_shows_the_same_options_whatever_the_model_thinks_of_them() {
+    let task = Task::root(Rules::NORMAL, &"0*49.1a1a".parse().unwrap(), Nimber(0));
+    let [guided, unguided] = [Guide::builtin(), Guide::none()].map(|guide| {
+        let mut lab = Lab::with(Rules::NORMAL, 64 << 20, guide);
+        lab.searcher.view_parts(&task).unwrap().len()
+    });
+    assert_eq!(guided, unguided);
+}
+
 fn solve_together(rules: Rules, memory: usize, task: &Task) -> Answer {
     let config = Config {
         threads: 4,
