@@ -3,6 +3,7 @@
 use crate::numbers::Numbers;
 use crate::open::Node;
 use crate::tuning::Tuning;
+use crate::vector::{exp2, log2};
 
 /// Work weighs at most this many times more for being long, so that no number becomes infinite.
 const MOST_SURCHARGE: f32 = 1000.0;
@@ -10,6 +11,16 @@ const MOST_SURCHARGE: f32 = 1000.0;
 /// child, up to `MOST_LEAD`.
 const LEAD_BYTES: f32 = 2.0;
 const MOST_LEAD: f32 = 0.5;
+/// The outlook counts a node's options in doublings from this many.
+const USUAL_OPTIONS: f32 = 32.0;
+/// It believes no ratio of two numbers beyond this.
+const MOST_RATIO: f32 = 4096.0;
+/// The doublings that it can give. Discounts multiply along a line, and deeper ones would hold the
+/// search in a loss that is likely but very dear.
+const LEAST_OUTLOOK: f32 = -1.3;
+const MOST_OUTLOOK: f32 = 12.0;
+/// Beside a heap of 0 or 1 losses are common, so their cost matters more and the outlook less.
+const SMALL_HEAP_BELIEF: f32 = 0.7;
 
 /// A node's numbers, and its most promising option.
 pub(super) struct Choice {
@@ -20,6 +31,8 @@ pub(super) struct Choice {
     pub runner_up: f32,
     /// The part of its proof number that is due to its work.
     spent: f32,
+    /// What its disproof number was multiplied by.
+    weight: f32,
 }
 
 /// The choice in a node that has taken `work`, or `None` if it needs more options first, as it does
@@ -34,17 +47,21 @@ pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> 
         runner_up = runner_up.min(least.max(price));
         least = least.min(price);
     }
-    let omen = node.omen.weight();
+    let toil = toil(work, tuning);
+    let (total, wasted) = (total + node.held, node.weights.disproof * toil);
+    let weight = match node.hunch {
+        Some(_) => 1.0,
+        None => node.omen.weight() * outlook(node, (total + wasted) / least, work, tuning),
+    };
     let estimate = Numbers {
         proof: least,
-        disproof: (total + node.held) * omen,
+        disproof: total * weight,
     };
     let estimate = (node.hunch).map_or(estimate.open(), |hunch| Numbers::surely_lost(hunch.effort));
-    let toil = toil(work, tuning);
     let spent = node.weights.proof * toil;
     let numbers = Numbers {
         proof: estimate.proof + spent,
-        disproof: estimate.disproof + node.weights.disproof * toil * omen,
+        disproof: estimate.disproof + wasted * weight,
     };
     let is_useful = least < Numbers::STUCK.disproof && work <= deadline;
     Some(Choice {
@@ -53,7 +70,29 @@ pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> 
         least,
         runner_up,
         spent,
+        weight,
     })
+}
+
+/// What a node's disproof number is multiplied by, for what its search has shown. `ratio` is that
+/// number over the price of its best option.
+///
+/// The number alone says what a loss would cost, and not how likely one is. A loss is near where few
+/// options are left and none of them looks lost. That counts for more as the node's work grows.
+#[inline]
+fn outlook(node: &Node, ratio: f32, work: u64, tuning: &Tuning) -> f32 {
+    let options = (node.edges.len() + 1) as f32 / USUAL_OPTIONS;
+    let doublings = tuning.outlook_base
+        + tuning.outlook_per_option * log2(options)
+        + tuning.outlook_per_ratio * log2(ratio.clamp(1.0 / MOST_RATIO, MOST_RATIO));
+    let belief = work as f32 / (work as f32 + 1e3 * tuning.outlook_work);
+    let belief = belief
+        * if node.heap < 2 {
+            SMALL_HEAP_BELIEF
+        } else {
+            1.0
+        };
+    exp2(belief * doublings.clamp(LEAST_OUTLOOK, MOST_OUTLOOK))
 }
 
 /// What so many children count for.
@@ -96,7 +135,7 @@ impl Choice {
         if node.hunch.is_some() || edge.is_sure_win {
             return Numbers::UNLIMITED;
         }
-        let room = (limit.disproof - self.numbers.disproof) / node.omen.weight();
+        let room = (limit.disproof - self.numbers.disproof) / self.weight;
         let proof = room + edge.numbers.proof;
         // An option that is not the best has as much room, for its size, as the best would.
         let disproof = (limit.proof - self.spent) * (edge.numbers.disproof / self.least);

@@ -73,6 +73,13 @@ constants! {
     /// Each million children make all of a couple's work weigh this much more again. An option that
     /// merely looked easy is then left before it has taken most of a long run.
     work_surcharge: Plus(0.3),
+    /// A searched couple's disproof number doubles this often, and this often again for each doubling
+    /// of its open options, and of that number over the price of its best option.
+    outlook_base: Plus(0.6),
+    outlook_per_option: Plus(0.25),
+    outlook_per_ratio: Plus(0.08),
+    /// Half of that is believed after this many thousand children.
+    outlook_work: Times(0.85),
     /// What the effort of finding a smaller land's nimber adds to a sum's numbers. A sum is a poor
     /// candidate for a loss, since that nimber is wasted if the sum turns out to be won.
     sum_proof: Times(0.85),
