@@ -85,13 +85,11 @@ fn outlook(node: &Node, ratio: f32, work: u64, tuning: &Tuning) -> f32 {
     let doublings = tuning.outlook_base
         + tuning.outlook_per_option * log2(options)
         + tuning.outlook_per_ratio * log2(ratio.clamp(1.0 / MOST_RATIO, MOST_RATIO));
-    let belief = work as f32 / (work as f32 + 1e3 * tuning.outlook_work);
-    let belief = belief
-        * if node.heap < 2 {
-            SMALL_HEAP_BELIEF
-        } else {
-            1.0
-        };
+    let most_belief = match node.heap {
+        0 | 1 => SMALL_HEAP_BELIEF,
+        _ => 1.0,
+    };
+    let belief = work as f32 / (work as f32 + 1e3 * tuning.outlook_work) * most_belief;
     exp2(belief * doublings.clamp(LEAST_OUTLOOK, MOST_OUTLOOK))
 }
 
@@ -141,5 +139,62 @@ impl Choice {
         let disproof = (limit.proof - self.spent) * (edge.numbers.disproof / self.least);
         edge.numbers
             .with_room(proof, disproof.min(most / edge.doubt))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sprouts_game::Rules;
+
+    use super::*;
+    use crate::couple::Couples;
+    use crate::open::{Edge, Step};
+
+    const LONG: u64 = 1_000_000;
+
+    fn node(options: u32, proof: f32, disproof: f32) -> Box<Node> {
+        let free = Numbers {
+            proof: 0.0,
+            disproof: 0.0,
+        };
+        let mut node = Node::new((&[0], 0, 2), 0, free);
+        node.edges.extend((0..options).map(|index| Edge {
+            option: Couples::default(),
+            numbers: Numbers { proof, disproof },
+            doubt: 1.0,
+            is_sure_win: false,
+            step: Step::Move(index),
+            refusal: 0.0,
+        }));
+        node
+    }
+
+    fn choice(node: &Node, work: u64) -> Choice {
+        choose(node, work, u64::MAX, &Tuning::builtin(Rules::NORMAL, true)).unwrap()
+    }
+
+    #[test]
+    fn of_two_losses_that_cost_the_same_the_likelier_is_preferred_once_they_are_searched() {
+        let likely = node(2, 5e3, 1e6);
+        for unlikely in [node(100, 1e2, 1e6), node(2, 5e3, 1.0)] {
+            let disproofs = |work| [&likely, &unlikely].map(|it| choice(it, work).numbers.disproof);
+            assert_eq!(disproofs(0), [1e4, 1e4]);
+            let [likely, unlikely] = disproofs(LONG);
+            assert!(2.0 * likely < unlikely, "{likely} and {unlikely}");
+        }
+    }
+
+    #[test]
+    fn an_option_that_passes_its_limit_takes_its_node_past_its_own() {
+        for mut node in [node(2, 5e3, 1e6), node(100, 1e2, 1e3)] {
+            let before = choice(&node, LONG);
+            let limit = Numbers {
+                proof: f32::INFINITY,
+                disproof: 1.1 * before.numbers.disproof,
+            };
+            node.edges[0].numbers.proof = before.limit_of(&node, 0, f32::INFINITY, limit).proof;
+            let excess = choice(&node, LONG).numbers.disproof / limit.disproof;
+            assert!((1.0..1.05).contains(&excess), "{excess}");
+        }
     }
 }

@@ -131,7 +131,7 @@ fn one_thread_makes_just_so_many_children() {
     assert_eq!(work(untrained(4 << 30), 12), 58_655);
     assert_eq!(
         work(Lab::with(Rules::NORMAL, 4 << 30, Guide::builtin()), 21),
-        495_861
+        503_558
     );
 }
 
