@@ -135,6 +135,7 @@ pub fn describe(id: u64, target: &Target, queue: &Queue, graph: &Graph) -> proto
             spots: record.spots,
             position: record.position.clone(),
             nimber: record.ask_nimber,
+            spent: None,
         }),
         state: state.into(),
         active: target.is_active(),

@@ -29,6 +29,31 @@ fn a_claimed_start_is_proved_elsewhere_without_being_searched_again() {
 }
 
 #[test]
+fn a_target_takes_its_cost_along_and_is_charged_for_it_once() {
+    let (here, there) = (Scratch::new(), Scratch::new());
+    let costs = |scratch: &Scratch| {
+        let target = &scratch.json("status")[0]["targets"][0];
+        (work(target), target["cpu_seconds"].as_f64().unwrap())
+    };
+    here.json("solve 12 --no-verify --threads 1 --model none");
+    here.run("snapshot --out run.progress").expect(0);
+    std::fs::copy(here.path("run.progress"), there.path("run.progress")).unwrap();
+    (0..2).for_each(|_| _ = there.run("resume run.progress --no-wait").expect(0));
+    there.json("resume run.progress run.progress --threads 1 --model none");
+    let (before, after) = (costs(&here), costs(&there));
+    assert_eq!(after.0, before.0 + work(&there.json("status")[0]));
+    assert!(after.1 >= before.1, "{before:?} {after:?}");
+
+    let lines = "start 12 outcome\nspent 1000000000000 1000000000000\nend\n";
+    there.write(
+        "late.progress",
+        format!("sprouts-progress 1\nrules sprouts normal\n{lines}"),
+    );
+    there.json("resume late.progress");
+    assert_eq!(costs(&there), after);
+}
+
+#[test]
 fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
     let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
     let (_coordinator, _worker) = (scratch.coordinator("--solve 63,69"), scratch.worker(""));

@@ -72,19 +72,21 @@ impl Resume {
             .collect::<anyhow::Result<Vec<_>>>()?;
         let mut run = Run::start(&self.run, Purpose::Solve)?;
         let mut targets: Vec<(Rules, Query)> = Vec::new();
-        for (path, snapshot) in self.files.iter().zip(snapshots) {
+        for (path, snapshot) in self.files.iter().zip(&snapshots) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Err(error) = snapshot.restore(&run.engine, &name) {
                 return run.fail(Err(error.into()));
             }
-            let new = snapshot.targets().iter().filter(|it| !targets.contains(it));
-            targets.extend(new.cloned().collect::<Vec<_>>());
+            let new = snapshot.targets().filter(|it| !targets.contains(it));
+            targets.extend(new.collect::<Vec<_>>());
         }
-        let queries: Vec<_> = targets.iter().map(|(_, query)| query.clone()).collect();
+        for snapshot in &snapshots {
+            snapshot.submit(&run.engine)?;
+        }
         if self.no_wait {
-            run.engine.submit(&queries, std::time::Duration::ZERO)?;
             return run.finish();
         }
+        let queries: Vec<_> = targets.iter().map(|(_, query)| query.clone()).collect();
         run.answer_all(&queries, |_, index, answer| {
             let (rules, query) = &targets[index];
             let line = row((*rules, query), None, answer, self.output.json)?;

@@ -162,7 +162,8 @@ impl Queue {
         record: TargetRecord,
         transient: bool,
     ) -> std::result::Result<u64, Error> {
-        let (verify, asked) = (record.verify, Target::new(record).map_err(Error::Invalid)?);
+        let (verify, work, micros) = (record.verify, record.work, record.micros);
+        let asked = Target::new(record).map_err(Error::Invalid)?;
         // A verified nimber answers for the outcome too.
         let answers = |(_, target): &(u64, &Target)| target.is_verified(context.graph);
         let known = (self
@@ -198,6 +199,9 @@ impl Queue {
         target.record.verify = verify || (target.record.verify && target.is_active());
         target.record.resume |= self.is_service && !transient;
         target.record.cancelled &= transient;
+        if !target.is_verified(context.graph) {
+            target.raise_costs(work, micros);
+        }
         if !target.is_active() && !target.is_answered(context.graph) {
             target.record.rank = last_rank + 1;
             self.activate(id);

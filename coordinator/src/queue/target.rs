@@ -10,6 +10,9 @@ use sprouts_store::TargetRecord;
 use super::outlook::Outlook;
 use crate::proofs::Graph;
 
+/// No cost from elsewhere is taken to be more, so that sums of costs do not overflow.
+const MOST_SPENT: u64 = 1 << 56;
+
 /// What a question is about, however it is spelt: the rules, and the spots or else the position.
 pub type Topic = (Rules, u32, String);
 
@@ -76,6 +79,18 @@ impl Target {
             failures: 0,
             outlook: Outlook::default(),
         })
+    }
+
+    /// Allows for a search that was begun elsewhere. Hearing of it twice changes nothing.
+    pub fn raise_costs(&mut self, work: u64, micros: u64) {
+        let record = &mut self.record;
+        if micros > record.micros {
+            // Its pace would seem to leap.
+            self.outlook = Outlook::default();
+        }
+        record.work = record.work.max(work);
+        record.micros = record.micros.max(micros);
+        record.search_micros = record.search_micros.max(micros);
     }
 
     pub fn is_active(&self) -> bool {
@@ -154,7 +169,10 @@ impl Target {
 }
 
 pub fn record_of(question: &Question) -> TargetRecord {
+    let spent = question.spent.unwrap_or_default();
     TargetRecord {
+        work: spent.work.min(MOST_SPENT),
+        micros: spent.cpu_micros.min(MOST_SPENT),
         rules: question.rules,
         spots: question.spots,
         position: question.position.clone(),

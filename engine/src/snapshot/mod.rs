@@ -9,7 +9,7 @@ use std::io::Read;
 
 use sprouts_files::Lines;
 use sprouts_game::Rules;
-use sprouts_proto::{Fetch, ImportRequest, Nothing, facts};
+use sprouts_proto::{Fetch, ImportRequest, Nothing, Question, SolveRequest, Spent, facts};
 use sprouts_search::KEY_VERSION;
 
 use crate::engine::Engine;
@@ -30,9 +30,15 @@ const UNPACKING_BYTES: usize = 128 << 20;
 /// All that it says is only claimed: it speeds a search up, and is proved again before anything that
 /// rests on it is verified.
 pub struct Snapshot {
-    targets: Vec<(Rules, Query)>,
+    targets: Vec<Unfinished>,
     /// In one that was taken, those that are worth most come first.
     items: Vec<Item>,
+}
+
+struct Unfinished {
+    rules: Rules,
+    query: Query,
+    spent: Spent,
 }
 
 impl Snapshot {
@@ -44,8 +50,14 @@ impl Snapshot {
             let is_wanted =
                 target.state() != sprouts_proto::target::State::Verified && !target.cancelled;
             let question = target.question.filter(|_| is_wanted)?;
-            let rules = Rules::from_code(question.rules)?;
-            Some((rules, Query::stored(question)))
+            Some(Unfinished {
+                rules: Rules::from_code(question.rules)?,
+                query: Query::stored(question),
+                spent: Spent {
+                    work: target.work,
+                    cpu_micros: (target.cpu_seconds * 1e6) as u64,
+                },
+            })
         });
         let targets: Vec<_> = unfinished.collect();
         if targets.is_empty() {
@@ -57,7 +69,7 @@ impl Snapshot {
             Selection::new((max_bytes / LEAST_LINE_BYTES).clamp(2, MOST_ITEMS) as usize);
         for rules in targets
             .iter()
-            .map(|&(rules, _)| rules.shared())
+            .map(|target| target.rules.shared())
             .collect::<BTreeSet<_>>()
         {
             select_from(engine, rules, &mut selection)?;
@@ -99,8 +111,8 @@ impl Snapshot {
     }
 
     /// The questions that were unfinished.
-    pub fn targets(&self) -> &[(Rules, Query)] {
-        &self.targets
+    pub fn targets(&self) -> impl ExactSizeIterator<Item = (Rules, Query)> {
+        (self.targets.iter()).map(|target| (target.rules, target.query.clone()))
     }
 
     /// How many facts and open couples it has.
@@ -128,6 +140,19 @@ impl Snapshot {
             }
         }
         Ok(())
+    }
+
+    /// Gives an engine its targets, with what they have cost so far.
+    pub fn submit(&self, engine: &Engine) -> Result<()> {
+        let questions = self.targets.iter().map(|target| Question {
+            spent: Some(target.spent),
+            ..target.query.question.clone()
+        });
+        let request = SolveRequest {
+            questions: questions.collect(),
+            ..SolveRequest::default()
+        };
+        engine.client.solve(request).map(drop)
     }
 }
 

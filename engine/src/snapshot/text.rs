@@ -4,29 +4,29 @@ use std::fmt::Write;
 
 use sprouts_files::Lines;
 use sprouts_game::{MAX_SPOTS, Nimber, Position, Rules};
+use sprouts_proto::Spent;
 use sprouts_search::{fact_of, key_text};
 
+use super::Unfinished;
 use super::item::{Item, Said};
 use crate::query::Query;
-
-type Asked = (Rules, Query);
 
 const FORMAT: &str = "sprouts-progress";
 const VERSION: &str = "1";
 /// Far more than a snapshot of any sensible size has.
 const MAX_LINES: usize = 20_000_000;
 
-pub fn write(targets: &[Asked], items: &[Item]) -> String {
+pub fn write(targets: &[Unfinished], items: &[Item]) -> String {
     let mut text = format!("{FORMAT} {VERSION}\n");
     let mut rule_sets: Vec<_> = targets
         .iter()
-        .flat_map(|&(rules, _)| [rules, rules.shared()])
+        .flat_map(|target| [target.rules, target.rules.shared()])
         .collect();
     rule_sets.sort_unstable();
     rule_sets.dedup();
     for rules in rule_sets {
         _ = writeln!(text, "rules {rules}");
-        for (_, query) in targets.iter().filter(|(other, _)| *other == rules) {
+        for Unfinished { query, spent, .. } in targets.iter().filter(|it| it.rules == rules) {
             let asked = if query.question.nimber {
                 "nimber"
             } else {
@@ -36,6 +36,7 @@ pub fn write(targets: &[Asked], items: &[Item]) -> String {
                 Some(position) => writeln!(text, "position {position} {asked}"),
                 None => writeln!(text, "start {} {asked}", query.question.spots),
             };
+            _ = writeln!(text, "spent {} {}", spent.work, spent.cpu_micros);
         }
         // Sorted lines share their beginnings, and so compress to about half.
         let mut lines: Vec<_> = items
@@ -61,7 +62,7 @@ fn line_of(item: &Item) -> Option<String> {
 }
 
 /// Reads a whole snapshot, or says on which line and why it cannot.
-pub fn read(mut lines: Lines) -> Result<(Vec<Asked>, Vec<Item>), String> {
+pub fn read(mut lines: Lines) -> Result<(Vec<Unfinished>, Vec<Item>), String> {
     let (mut targets, mut items, mut rules, mut has_begun) = (Vec::new(), Vec::new(), None, false);
     while let Some(line) = lines.next_line() {
         let line = line.map_err(|fault| fault.to_string())?;
@@ -90,7 +91,18 @@ pub fn read(mut lines: Lines) -> Result<(Vec<Asked>, Vec<Item>), String> {
                 Some(rules),
             ) => {
                 let query = query_of(rules, kind, what).map_err(at)?;
-                targets.push((rules, query.nimber(*asked == "nimber")));
+                targets.push(Unfinished {
+                    rules,
+                    query: query.nimber(*asked == "nimber"),
+                    spent: Spent::default(),
+                });
+            }
+            (["spent", work, micros], _) => {
+                let no_target = || at("a `start` or `position` line must come first".into());
+                targets.last_mut().ok_or_else(no_target)?.spent = Spent {
+                    work: number(work).map_err(at)?,
+                    cpu_micros: number(micros).map_err(at)?,
+                };
             }
             (words, Some(rules)) => items.extend(item_of(rules.shared(), words).map_err(at)?),
         }
@@ -142,7 +154,11 @@ fn item_of(rules: Rules, words: &[&str]) -> Result<Option<Item>, String> {
             let numbers = [number(proof)?, number(disproof)?];
             (land, value, Said::Open(number(work)?, numbers))
         }
-        _ => return Err("it is not a `start`, `position`, `is`, `not` or `open` line".into()),
+        _ => {
+            return Err(
+                "it is not a `start`, `position`, `spent`, `is`, `not` or `open` line".into(),
+            );
+        }
     };
     let fact = fact_of(rules, &position(rules, land)?, Nimber(number(value)?));
     Ok(fact.map(|fact| Item {

@@ -131,7 +131,7 @@ fn measure(args: &Args, target: &str, (workers, threads): (usize, usize)) -> Res
             rules: Rules::NORMAL.to_byte().into(),
             spots,
             position,
-            nimber: false,
+            ..Question::default()
         }],
         ..SolveRequest::default()
     };
