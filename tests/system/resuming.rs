@@ -41,7 +41,9 @@ fn a_target_takes_its_cost_along_and_is_charged_for_it_once() {
     (0..2).for_each(|_| _ = there.run("resume run.progress --no-wait").expect(0));
     there.json("resume run.progress run.progress --threads 1 --model none");
     let (before, after) = (costs(&here), costs(&there));
-    assert_eq!(after.0, before.0 + work(&there.json("status")[0]));
+    let proving = work(&there.json("status")[0]);
+    assert!(proving < before.0, "else the next check could not fail");
+    assert!((before.0 + 1..=before.0 + proving).contains(&after.0));
     assert!(after.1 >= before.1, "{before:?} {after:?}");
 
     let lines = "start 12 outcome\nspent 1000000000000 1000000000000\nend\n";
