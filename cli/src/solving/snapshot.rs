@@ -80,7 +80,7 @@ impl Resume {
             let new = snapshot.targets().filter(|it| !targets.contains(it));
             targets.extend(new.collect::<Vec<_>>());
         }
-        for snapshot in &snapshots {
+        for snapshot in snapshots {
             snapshot.submit(&run.engine)?;
         }
         if self.no_wait {
