@@ -127,7 +127,7 @@ pub fn describe(id: u64, target: &Target, queue: &Queue, graph: &Graph) -> proto
         .failure
         .as_ref()
         .filter(|_| !target.is_answered(graph));
-    let left = (target.outlook.seconds_left(record)).filter(|_| target.is_active());
+    let left = (target.forecast.seconds_left(record)).filter(|_| target.is_active());
     proto::Target {
         id,
         question: Some(Question {

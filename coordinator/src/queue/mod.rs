@@ -1,6 +1,6 @@
 //! The targets, their order, and each one's way from open to claimed to verified.
 
-mod outlook;
+mod forecast;
 mod target;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -13,7 +13,7 @@ use sprouts_store::{Result, Store, TargetRecord};
 
 use crate::basics::Error;
 use crate::proofs::Graph;
-use outlook::Outlook;
+use forecast::Forecast;
 pub use target::{Stage, Target};
 use target::{Topic, record_of};
 
@@ -275,7 +275,7 @@ impl Queue {
         let target = self.target(id);
         if !target.is_active() {
             (target.stage, target.failure, target.failures) = (Stage::Queued, None, 0);
-            target.outlook = Outlook::default();
+            target.forecast = Forecast::default();
             self.active.push(id);
         }
     }
@@ -292,7 +292,7 @@ impl Queue {
             record,
             stage,
             failures,
-            outlook,
+            forecast,
             ..
         }) = self.targets.get_mut(&effort.target)
         else {
@@ -311,7 +311,7 @@ impl Queue {
             && disproof.is_normal()
         {
             (*numbers, *failures) = (Some(Numbers { proof, disproof }), 0);
-            outlook.note_work(effort.known_work);
+            forecast.note_work(effort.known_work);
         }
         self.charged.insert(effort.target);
     }
@@ -493,7 +493,7 @@ impl Queue {
         self.drop_transients(now);
         for id in &self.active {
             let target = self.targets.get_mut(id).expect("an active target exists");
-            target.outlook.note(now, target.record.micros);
+            target.forecast.note(now, target.record.micros);
         }
         let is_due = |target: &Target| {
             let failure = target.failure.as_ref();

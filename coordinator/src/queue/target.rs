@@ -7,7 +7,7 @@ use sprouts_proto::Question;
 use sprouts_search::{Claim, Goal, Numbers, Task};
 use sprouts_store::TargetRecord;
 
-use super::outlook::Outlook;
+use super::forecast::Forecast;
 use crate::proofs::Graph;
 
 /// No cost from elsewhere is taken to be more, so that sums of costs do not overflow.
@@ -29,7 +29,7 @@ pub struct Target {
     pub failure: Option<(String, Duration)>,
     /// How many attempts at its present stage have failed in a row.
     pub failures: u32,
-    pub outlook: Outlook,
+    pub forecast: Forecast,
 }
 
 #[derive(Clone, PartialEq)]
@@ -77,7 +77,7 @@ impl Target {
             transient: None,
             failure: None,
             failures: 0,
-            outlook: Outlook::default(),
+            forecast: Forecast::default(),
         })
     }
 
@@ -86,7 +86,7 @@ impl Target {
         let record = &mut self.record;
         if micros > record.micros {
             // Its pace would seem to leap.
-            self.outlook = Outlook::default();
+            self.forecast = Forecast::default();
         }
         record.work = record.work.max(work);
         record.micros = record.micros.max(micros);

@@ -19,7 +19,7 @@ const PROOF_TAIL: f64 = 1.3;
 
 /// How much CPU time a target has had of late, and how old its search is.
 #[derive(Default)]
-pub struct Outlook {
+pub struct Forecast {
     /// An earlier and a later moment, each with the microseconds spent by then.
     marks: Option<[(Duration, u64); 2]>,
     cores: f64,
@@ -27,7 +27,7 @@ pub struct Outlook {
     known_work: u64,
 }
 
-impl Outlook {
+impl Forecast {
     pub fn note(&mut self, now: Duration, micros: u64) {
         let [earlier, later] = self.marks.get_or_insert([(now, micros); 2]);
         // The wait for its turn says nothing of its pace.
@@ -73,12 +73,12 @@ mod tests {
 
     /// A search that waits for an hour, has two cores for 90 seconds, and then has none for a while.
     fn seconds_left_after(idle: u64) -> Option<[f64; 2]> {
-        let (mut outlook, mut record) = (Outlook::default(), TargetRecord::default());
+        let (mut forecast, mut record) = (Forecast::default(), TargetRecord::default());
         for second in 0..=3690 + idle {
             record.micros = 2_000_000 * second.saturating_sub(3600).min(90);
-            outlook.note(Duration::from_secs(second), record.micros);
+            forecast.note(Duration::from_secs(second), record.micros);
         }
-        outlook.seconds_left(&record)
+        forecast.seconds_left(&record)
     }
 
     #[test]
