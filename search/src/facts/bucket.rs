@@ -4,11 +4,15 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use super::knowledge::Knowledge;
+use crate::key::Key;
 
 const ENTRIES: usize = 7;
 const WORDS: usize = 12;
 /// The longest key that a bucket holds.
 pub(super) const MAX_KEY_WORDS: usize = 7;
+/// The bit of a bucket's version which says that some of its facts are in the overflow.
+const OVERFLOWED: u32 = 2;
+const VERSION_STEP: u32 = 4;
 
 /// Eight bits of a key's hash, its length in words, and its [`Knowledge`]. Zero is no entry.
 #[derive(Clone, Copy, Default)]
@@ -51,14 +55,16 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
+    /// Returns `None` if the key may be in the overflow.
     #[inline]
-    pub fn get(&self, key: &[u64], hash: u64) -> Knowledge {
+    pub fn get(&self, key: &[u64], hash: u64) -> Option<Knowledge> {
         loop {
             let version = self.version.load(Acquire);
             let found = self.find(key, hash);
             fence(Acquire);
             if version.is_multiple_of(2) && self.version.load(Relaxed) == version {
-                return found.map_or(Knowledge::NONE, |(_, head)| head.knowledge());
+                let absent = (version & OVERFLOWED == 0).then_some(Knowledge::NONE);
+                return found.map(|(_, head)| head.knowledge()).or(absent);
             }
             std::thread::yield_now();
         }
@@ -116,11 +122,20 @@ impl Drop for Locked<'_> {
     fn drop(&mut self) {
         self.bucket
             .version
-            .store(self.version.wrapping_add(2), Release);
+            .store(self.version.wrapping_add(VERSION_STEP), Release);
     }
 }
 
 impl Locked<'_> {
+    #[inline]
+    pub fn has_overflowed(&self) -> bool {
+        self.version & OVERFLOWED != 0
+    }
+
+    pub fn set_overflowed(&mut self, has_overflowed: bool) {
+        self.version = self.version & !OVERFLOWED | if has_overflowed { OVERFLOWED } else { 0 };
+    }
+
     /// Adds to the entry of a key, if there is one. `Err` holds what the news contradicts.
     #[inline]
     pub fn update(&self, key: &[u64], hash: u64, news: Knowledge) -> Option<Result<(), Knowledge>> {
@@ -153,8 +168,8 @@ impl Locked<'_> {
         std::array::from_fn(|index| Head(self.bucket.heads[index].load(Relaxed)))
     }
 
-    /// Drops the entry that is worth least, and of those the oldest.
-    pub fn evict(&self) {
+    /// Drops the entry that is worth least, and of those the oldest. Returns it if it is worth `least`.
+    pub fn evict(&self, least: u32) -> Option<(Key, Knowledge)> {
         let worths = self.heads().map(|head| {
             if head.0 == 0 {
                 u32::MAX
@@ -163,11 +178,16 @@ impl Locked<'_> {
             }
         });
         let victim = (0..ENTRIES).min_by_key(|&index| worths[index]);
-        let mut index = 0;
-        self.retain(|_, _| {
+        let (mut index, mut evicted) = (0, None);
+        self.retain(|key, knowledge| {
+            let is_victim = Some(index) == victim;
+            if is_victim && knowledge.worth() >= least {
+                evicted = Some((key.into(), knowledge));
+            }
             index += 1;
-            Some(index - 1) != victim
+            !is_victim
         });
+        evicted
     }
 
     /// Shows `keep` each entry in order, and drops those that it refuses.

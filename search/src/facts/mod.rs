@@ -2,6 +2,7 @@
 
 mod bucket;
 mod knowledge;
+mod overflow;
 mod short;
 
 use parking_lot::Mutex;

@@ -12,12 +12,16 @@ use parking_lot::Mutex;
 
 use super::bucket::{Bucket, Locked};
 use super::knowledge::Knowledge;
-use crate::key::hash_key;
+use super::overflow::Overflow;
+use crate::key::{Key, hash_key};
 
 const FIRST_BUCKETS: usize = 1 << 10;
-/// How many buckets are added when one overflows. A fact is lost each time, so this trades a
+/// How many buckets are added when one is full. A fact is pushed out each time, so this trades a
 /// fuller table against a more complete one.
 const GROWTH: usize = 64;
+/// While the table can grow, a fact of this worth is not lost but waits in the overflow. A search
+/// nearly always has a cheaper one to lose, but a table that is filled from a database has none.
+const LEAST_KEPT: u32 = 11;
 const HUGE_PAGE: usize = 2 << 20;
 
 pub(super) struct ShortFacts {
@@ -27,6 +31,7 @@ pub(super) struct ShortFacts {
     capacity: usize,
     in_use: AtomicUsize,
     growing: Mutex<()>,
+    overflow: Overflow,
 }
 
 impl ShortFacts {
@@ -48,6 +53,7 @@ impl ShortFacts {
             capacity,
             in_use: capacity.min(FIRST_BUCKETS).into(),
             growing: Mutex::new(()),
+            overflow: Overflow::default(),
         })
     }
 
@@ -68,7 +74,9 @@ impl ShortFacts {
 
     #[inline]
     pub fn get(&self, key: &[u64], hash: u64) -> Knowledge {
-        self.buckets()[self.index(hash)].get(key, hash)
+        let index = self.index(hash);
+        let found = self.buckets()[index].get(key, hash);
+        found.unwrap_or_else(|| self.overflow.get(index, key))
     }
 
     /// Starts loading the bucket of a hash into the cache.
@@ -93,47 +101,70 @@ impl ShortFacts {
     /// Adds to what is known of a key. `Err` holds what the news contradicts, which is kept.
     #[inline]
     pub fn add(&self, key: &[u64], hash: u64, news: Knowledge) -> Result<(), Knowledge> {
-        let bucket = self.lock(hash);
+        let (index, mut bucket) = self.lock(hash);
         if let Some(result) = bucket.update(key, hash, news) {
             return result;
         }
+        if bucket.has_overflowed()
+            && let Some(result) = self.overflow.update(index, key, news)
+        {
+            return result;
+        }
         if !bucket.append(key, hash, news) {
-            bucket.evict();
+            let can_grow = self.in_use.load(Acquire) < self.capacity;
+            let least = if can_grow { LEAST_KEPT } else { u32::MAX };
             while !bucket.append(key, hash, news) {
-                bucket.evict();
+                if let Some(fact) = bucket.evict(least) {
+                    self.set_aside(index, &mut bucket, fact);
+                }
             }
             drop(bucket);
-            self.grow();
+            if can_grow {
+                self.grow();
+            }
         }
         Ok(())
     }
 
+    fn set_aside(&self, index: usize, bucket: &mut Locked, fact: (Key, Knowledge)) {
+        self.overflow.push(index, fact);
+        bucket.set_overflowed(true);
+    }
+
     #[inline]
-    fn lock(&self, hash: u64) -> Locked<'_> {
+    fn lock(&self, hash: u64) -> (usize, Locked<'_>) {
         loop {
             let index = self.index(hash);
             let bucket = self.buckets()[index].lock();
             if index == self.index(hash) {
-                return bucket;
+                return (index, bucket);
             }
         }
     }
 
     fn grow(&self) {
-        if self.in_use.load(Acquire) == self.capacity {
-            return;
-        }
         let Some(_alone) = self.growing.try_lock() else {
             return;
         };
         let first = self.in_use.load(Acquire);
         for index in first..self.capacity.min(first + GROWTH) {
-            let old = self.buckets()[index - (1 << index.ilog2())].lock();
-            let new = self.buckets()[index].lock();
+            let source = index - (1 << index.ilog2());
+            let (mut old, mut new) = (self.buckets()[source].lock(), self.buckets()[index].lock());
             old.retain(|key, knowledge| {
                 let hash = hash_key(key);
                 !(index_among(hash, index + 1) == index && new.append(key, hash, knowledge))
             });
+            if old.has_overflowed() {
+                old.set_overflowed(false);
+                for (key, knowledge) in self.overflow.take(source) {
+                    let hash = hash_key(&key);
+                    let place = index_among(hash, index + 1);
+                    let bucket = if place == index { &mut new } else { &mut old };
+                    if !bucket.append(&key, hash, knowledge) {
+                        self.set_aside(place, bucket, (key, knowledge));
+                    }
+                }
+            }
             self.in_use.store(index + 1, Release);
         }
     }
@@ -145,6 +176,7 @@ impl ShortFacts {
                 true
             });
         }
+        self.overflow.for_each(each);
     }
 
     pub fn bytes(&self) -> usize {

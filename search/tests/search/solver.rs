@@ -2,9 +2,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use sprouts_game::{Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, Config, Fact, Guide, Limits, Sharing, Solver, Task};
+use sprouts_search::{Answer, Config, Fact, Guide, Limits, Sharing, Solver, Task, fact_of};
 
-use crate::support::{Lab, all_rules, known_nimbers};
+use crate::support::{Lab, all_rules, known_nimbers, position};
 
 fn fact(number: u32, length: usize, cost: u8) -> Fact {
     let key = number
@@ -55,6 +55,36 @@ fn full_tables_keep_the_costly_facts_in_under_32_bytes_each() {
     assert_eq!(kept.iter().filter(|fact| fact.cost == 20).count(), 2000);
     assert!(kept.iter().all(|fact| fact.nimber.0 == fact.key[0] % 7));
     assert!(solver.bytes() <= 1 << 20 && solver.bytes() < 32 * kept.len());
+}
+
+#[test]
+fn tables_with_room_to_grow_lose_no_costly_fact() {
+    let solver = Lab::with(Rules::NORMAL, 256 << 20, Guide::none()).solver;
+    let facts = || (0..50_000).map(|number| fact(number, 6 + number as usize % 30, 8));
+    facts().for_each(|fact| solver.learn(&fact).unwrap());
+    assert!(facts().all(|fact| solver.exclude(&fact).is_err()));
+    assert_eq!(solver.nimbers().len(), facts().count());
+}
+
+#[test]
+fn a_search_sees_every_costly_fact_that_it_was_told() {
+    let mut lab = Lab::new(Rules::NORMAL);
+    let lands = || {
+        let piles = (0..8000).map(|it| [it % 20, it / 20 % 20, it / 400].map(|pile| pile + 10));
+        piles.map(|[a, b, c]| position(&format!("0*{a}.AB|0*{b}.AB.C|0*{c}.C")))
+    };
+    for land in lands() {
+        let fact = fact_of(Rules::NORMAL, &land, Nimber(0)).unwrap();
+        lab.solver.learn(&Fact { cost: 8, ..fact }).unwrap();
+    }
+    for land in lands() {
+        let view = (lab.searcher).view(&Task::root(Rules::NORMAL, &land, Nimber(0)));
+        assert_eq!(
+            view.unwrap().answer,
+            Answer::Solved(Outcome::Loss),
+            "{land}"
+        );
+    }
 }
 
 #[test]
