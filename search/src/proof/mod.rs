@@ -110,6 +110,10 @@ impl<G: Game> Prover<'_, '_, G> {
         self.search.judge.shared.facts.get(key, hash_key(key))
     }
 
+    fn is_unknown(&self, key: &[u64]) -> bool {
+        self.known(key).nimber().is_none()
+    }
+
     fn prove_goal(&mut self, goal: &Goal) -> Result<Proved, BadKey> {
         if let Some((key, nimber)) = goal.fact_key() {
             let key = key_words(&key)?;
@@ -219,9 +223,13 @@ impl<G: Game> Prover<'_, '_, G> {
                 None => unproved.push(key),
             }
         }
-        unproved.sort(|key| {
-            u32::from(self.known(key).nimber().is_none()) << 31 | self.game().size(key)
-        });
+        // A small land can have a very dear nimber, so only a search can say which to do without.
+        let unknown = unproved.keys().filter(|key| self.is_unknown(key));
+        if unknown.count() > 1 {
+            let outcome = self.search.outcome_of(self.watch, unproved.clone());
+            holds(outcome.ok_or(Halt::Stopped)? == Outcome::Win)?;
+        }
+        unproved.sort(|key| u32::from(self.is_unknown(key)) << 31 | self.game().size(key));
         let (mut heap, mut keys) = (unproved.heap, unproved.keys().peekable());
         while let Some(key) = keys.next() {
             if keys.peek().is_none() {

@@ -27,6 +27,20 @@ fn a_proof_comes_in_fragments_from_tables_that_keep_evicting() {
 }
 
 #[test]
+fn a_sum_is_proved_without_the_dear_nimber_of_its_smaller_land() {
+    let (sum, mut work) = (position("0*17.12+0*20"), 0);
+    let mut lab = Lab::new(Rules::NORMAL);
+    let certificate = (lab.searcher).certificate(&sum, Claim::Win, u64::MAX, &mut |pulse| {
+        work += pulse.work;
+        match work < 2_000_000 {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        }
+    });
+    assert_eq!(is_accepted(&certificate.unwrap().unwrap().text), Ok(()));
+}
+
+#[test]
 fn a_false_claim_is_refuted() {
     for (spots, claim) in [
         (7, Claim::Win),
