@@ -7,6 +7,7 @@
 
 mod accounts;
 mod bulk;
+mod burden;
 mod codec;
 mod couple;
 mod dfpn;

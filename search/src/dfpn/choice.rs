@@ -1,5 +1,6 @@
 //! What one thread alone would do in a node.
 
+use crate::burden::Burden;
 use crate::numbers::Numbers;
 use crate::open::Node;
 use crate::tuning::Tuning;
@@ -25,6 +26,7 @@ const SMALL_HEAP_BELIEF: f32 = 0.7;
 /// A node's numbers, and its most promising option.
 pub(super) struct Choice {
     pub numbers: Numbers,
+    pub burden: Burden,
     pub best: usize,
     /// The prices of the best option, and of the next.
     pub least: f32,
@@ -47,8 +49,12 @@ pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> 
         runner_up = runner_up.min(least.max(price));
         least = least.min(price);
     }
-    let toil = toil(work, tuning);
-    let (total, wasted) = (total + node.held, node.weights.disproof * toil);
+    let is_useful = least < Numbers::STUCK.disproof && work <= deadline;
+    let best = best.filter(|_| is_useful)?;
+    let options = node.edges.iter().map(|edge| edge.burden);
+    let burden = Burden::of(work, node.edges[best].burden, options);
+    let [proof_toil, disproof_toil] = burden.counted(work).map(|work| toil(work, tuning));
+    let (total, wasted) = (total + node.held, node.weights.disproof * disproof_toil);
     let weight = match node.hunch {
         Some(_) => 1.0,
         None => node.omen.weight() * outlook(node, (total + wasted) / least, work, tuning),
@@ -58,15 +64,15 @@ pub(super) fn choose(node: &Node, work: u64, deadline: u64, tuning: &Tuning) -> 
         disproof: total * weight,
     };
     let estimate = (node.hunch).map_or(estimate.open(), |hunch| Numbers::surely_lost(hunch.effort));
-    let spent = node.weights.proof * toil;
+    let spent = node.weights.proof * proof_toil;
     let numbers = Numbers {
         proof: estimate.proof + spent,
         disproof: estimate.disproof + wasted * weight,
     };
-    let is_useful = least < Numbers::STUCK.disproof && work <= deadline;
     Some(Choice {
         numbers,
-        best: best.filter(|_| is_useful)?,
+        burden,
+        best,
         least,
         runner_up,
         spent,
@@ -165,6 +171,7 @@ mod tests {
             is_sure_win: false,
             step: Step::Move(index),
             refusal: 0.0,
+            burden: Burden::default(),
         }));
         node
     }
@@ -182,6 +189,26 @@ mod tests {
             let [likely, unlikely] = disproofs(LONG);
             assert!(2.0 * likely < unlikely, "{likely} and {unlikely}");
         }
+    }
+
+    #[test]
+    fn a_dear_option_weighs_on_a_win_only_while_it_is_the_best_and_on_a_loss_always() {
+        let dear = choice(&node(1, 1.0, 1.0), 1 << 30).burden;
+        let mut node = node(2, 1.0, 1.0);
+        node.weights = Numbers {
+            proof: 1.0,
+            disproof: 1.0,
+        };
+        node.edges[1].numbers.disproof = 2.0;
+        let mut is_heavy = |burdens: [Burden; 2]| {
+            [node.edges[0].burden, node.edges[1].burden] = burdens;
+            let numbers = choice(&node, 0).numbers;
+            [numbers.proof, numbers.disproof].map(|number| number > 1e9)
+        };
+        let light = Burden::default();
+        assert_eq!(is_heavy([light, light]), [false, false]);
+        assert_eq!(is_heavy([light, dear]), [false, true]);
+        assert_eq!(is_heavy([dear, light]), [true, true]);
     }
 
     #[test]

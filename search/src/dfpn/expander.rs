@@ -10,6 +10,7 @@ use sprouts_game::packed::Sum;
 use super::appraiser::Appraiser;
 use super::ranking::Ranking;
 use crate::accounts::Accounts;
+use crate::burden::Burden;
 use crate::couple::{Couple, Couples};
 use crate::facts::bit;
 use crate::game::Game;
@@ -116,6 +117,7 @@ impl Expander {
                 step: Step::Heap(smaller),
                 doubt: 1.0,
                 refusal: 0.0,
+                burden: Burden::default(),
             });
         }
     }
@@ -258,6 +260,7 @@ impl Expander {
             step: Step::Move(index),
             doubt: 1.0,
             refusal: 0.0,
+            burden: Burden::default(),
         });
     }
 

@@ -14,6 +14,7 @@ use std::sync::atomic::Ordering;
 use sprouts_game::packed::mix;
 use sprouts_game::{Nimber, Outcome};
 
+use crate::burden::Burden;
 use crate::couple::{Couple, Couples};
 use crate::facts::{Knowledge, NOTED_VALUES, bit, cost_of};
 use crate::game::Game;
@@ -51,6 +52,8 @@ pub(crate) struct Dfpn<G> {
     waste: f32,
     /// What won the couple that was last found to be won.
     winner: Step,
+    /// The burden of the couple that was last left open.
+    burden: Burden,
 }
 
 impl<G: Game> Dfpn<G> {
@@ -67,6 +70,7 @@ impl<G: Game> Dfpn<G> {
             news: News::default(),
             waste: 0.0,
             winner: Step::Heap(0),
+            burden: Burden::default(),
         }
     }
 
@@ -244,6 +248,10 @@ impl<G: Game> Dfpn<G> {
             &mut limit.proof
         }) = most;
         let numbers = self.search_couple(watch, key, nimber, limit);
+        self.burden = match numbers.outcome() {
+            Some(_) => Burden::default(),
+            None => self.burden.either_way(),
+        };
         let found = match numbers.outcome() {
             Some(Outcome::Loss) => Ok(nimber),
             // The next guess would be the same one, since the tables cannot note this.
@@ -374,6 +382,7 @@ impl<G: Game> Dfpn<G> {
                 }
             };
             self.path.last().numbers = Some(choice.numbers);
+            self.burden = choice.burden;
             if choice.numbers.exceed(limit) {
                 return choice.numbers;
             }
@@ -398,7 +407,10 @@ impl<G: Game> Dfpn<G> {
             let child_limit = choice.limit_of(node, pick.edge, most, limit);
             let (edge, waste) = (&mut node.edges[pick.edge], self.path.last().waste);
             self.waste = waste + pick.speculation;
+            // A sum can pass its limit with no couple entered, and then keeps its burden.
+            self.burden = edge.burden;
             edge.numbers = self.search(watch, &mut edge.option, child_limit);
+            edge.burden = self.burden;
             if let Some(Unwinding::Crowded(refusal)) = watch.unwinding {
                 (edge.refusal, watch.unwinding) = (refusal - waste + 1e-3, None);
             }
@@ -565,5 +577,43 @@ impl<G: Game> Dfpn<G> {
                 proved: false,
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use sprouts_game::packed::Sum;
+    use sprouts_game::{Position, Rules};
+
+    use super::*;
+    use crate::guide::Guide;
+    use crate::normal::Normal;
+    use crate::shared::Config;
+
+    /// The work that a brief search of 40 spots counts toward a loss, if each option has taken `work`.
+    fn counted_after(work: u64) -> u64 {
+        let (rules, guide) = (Rules::NORMAL, Guide::builtin());
+        let (mut game, mut start) = (Normal::new(rules, &guide), Sum::default());
+        game.pack(&Position::start(40), 0, &mut start);
+        let shared = Arc::new(Shared::new(rules, Config::alone(16 << 20, guide)).unwrap());
+        let mut dfpn = Dfpn::new(game, Tuning::builtin(rules, true), shared.clone());
+        let key = start.keys().next().unwrap();
+        let node = (dfpn.expander).expand(&mut dfpn.judge, (key, hash_key(key), 0));
+        for edge in node.ok().unwrap().edges {
+            let id = dfpn.judge.first_node(&edge.option).unwrap();
+            shared.open.learn(id, edge.numbers, work, 0);
+        }
+        let report = &mut |_| ControlFlow::Continue(());
+        let mut watch = Watch::new(dfpn.work(), 2000, report);
+        assert_eq!(dfpn.outcome_of(&mut watch, Couple::of(&start, 0)), None);
+        dfpn.burden.counted(0)[1]
+    }
+
+    #[test]
+    fn a_new_couple_takes_on_the_work_that_others_did_in_its_options() {
+        assert_eq!(counted_after(1000), 0);
+        assert_eq!(counted_after(1 << 30), 1 << 30);
     }
 }

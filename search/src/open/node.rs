@@ -3,6 +3,7 @@
 //! A node names its options by their keys, never by an address or a number, so any node can be
 //! dropped at any time and no other is the worse for it.
 
+use crate::burden::Burden;
 use crate::couple::Couples;
 use crate::guide::Hunch;
 use crate::key::Key;
@@ -23,6 +24,8 @@ pub(crate) struct Edge {
     pub option: Couples,
     /// As they were when the option was last looked at.
     pub numbers: Numbers,
+    /// As it was when the option was last searched from here.
+    pub burden: Burden,
     /// What its disproof number is multiplied by, because its move scored below the best. The numbers
     /// see only the sizes of what is open, so the score stays worth having however long the search.
     pub doubt: f32,
