@@ -77,20 +77,23 @@ fn a_frozen_worker_loses_its_leases_and_works_again_when_it_thaws() {
 }
 
 #[test]
-fn the_first_signal_drains_a_worker_and_the_second_hands_its_work_back() {
-    let scratch = Scratch::new();
-    let _coordinator = scratch.coordinator("--solve 63");
-    let mut worker = scratch.worker("");
-    scratch.await_status(|status| all_have_found_nimbers(status, 1));
-    worker.signal("TERM");
-    worker.await_log("draining");
-    worker.signal("TERM");
-    worker.finish().expect(0).says("handed back");
-    let status = scratch.await_status(|status| list(status, "workers").is_empty());
-    assert_eq!(
-        (&status["targets"][0]["active"], &status["alarms"]),
-        (&json!(true), &json!([]))
-    );
+fn a_worker_hands_its_work_back_after_one_signal_or_two() {
+    // A worker with no job drains at once, so it stands still until both signals are waiting. They
+    // differ, since two of a kind would arrive as one.
+    for signals in [&["TERM"][..], &["STOP", "TERM", "INT", "CONT"]] {
+        let scratch = Scratch::new();
+        let _coordinator = scratch.coordinator("--solve 63");
+        let worker = scratch.worker("");
+        scratch.await_status(|status| all_have_found_nimbers(status, 1));
+        signals.iter().for_each(|name| worker.signal(name));
+        let finished = worker.finish().expect(0);
+        finished.says("draining").says("handed back");
+        let status = scratch.await_status(|status| list(status, "workers").is_empty());
+        assert_eq!(
+            (&status["targets"][0]["active"], &status["alarms"]),
+            (&json!(true), &json!([]))
+        );
+    }
 }
 
 #[test]
