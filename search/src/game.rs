@@ -20,6 +20,8 @@ pub(crate) trait Game: Send + Sized + 'static {
     const PAIRED: bool = false;
     /// Whether moves with exactly equal scores usually make the same child.
     const TIES_ARE_TWINS: bool = false;
+    /// Whether a land's [precedents](crate::precedent) say anything of it.
+    const HAS_PRECEDENTS: bool = false;
 
     fn new(rules: Rules, guide: &Guide) -> Self;
 

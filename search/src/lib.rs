@@ -21,6 +21,7 @@ mod normal;
 mod numbers;
 mod omen;
 mod open;
+mod precedent;
 mod proof;
 mod searcher;
 mod shared;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use sprouts_game::Outcome;
+use sprouts_game::packed::Sum;
 
 use crate::couple::{Couple, Couples};
 use crate::game::Game;
@@ -12,6 +13,7 @@ use crate::key::hash_key;
 use crate::numbers::Numbers;
 use crate::omen::Omen;
 use crate::open::{Edge, NodeId};
+use crate::precedent::precedents_of;
 use crate::shared::Shared;
 use crate::tuning::Tuning;
 use crate::vector::{exp2, log2};
@@ -85,6 +87,18 @@ impl<G: Game> Appraiser<G> {
         };
         let known = self.shared.facts.get(&key, hash_key(&key)).outcome(heap);
         known.map_or_else(|| Omen::awaiting(key), Omen::Seen)
+    }
+
+    /// Whether a couple is one land, and one of its precedents is known to be lost beside its heap.
+    #[cold]
+    pub(super) fn has_precedent(&mut self, couple: &Couple) -> bool {
+        let land = couple.single().and_then(|key| self.game.unpack(key));
+        land.iter().flat_map(precedents_of).any(|position| {
+            let mut sum = Sum::default();
+            self.game.pack(&position, 0, &mut sum);
+            let mut precedent = Couples::from(Couple::of(&sum, couple.heap));
+            precedent.refold(&self.shared.facts) == Some(Outcome::Loss)
+        })
     }
 
     /// What each child that is made under a couple with this estimate adds to its numbers.

@@ -23,6 +23,7 @@ use crate::news::{Fact, News, Sharing};
 use crate::numbers::Numbers;
 use crate::omen::{Miniature, Omen};
 use crate::open::{Node, NodeId, Step};
+use crate::precedent;
 use crate::shared::Shared;
 use crate::tuning::Tuning;
 use appraiser::{Appraiser, Guess, both_lost};
@@ -373,6 +374,14 @@ impl<G: Game> Dfpn<G> {
                     None => continue,
                 }
             }
+            if G::HAS_PRECEDENTS && precedent::looks_due(work) > node.looks {
+                node.looks = precedent::looks_due(work);
+                for edge in &mut node.edges {
+                    if self.judge.has_precedent(&edge.option.first) {
+                        edge.doubt = precedent::DOUBT;
+                    }
+                }
+            }
             let limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
             let deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
             let Some(choice) = choose(node, work, deadline, &self.judge.tuning) else {
@@ -479,6 +488,7 @@ impl<G: Game> Dfpn<G> {
                 self.winner = won.step;
                 return Some(Numbers::WON);
             }
+            node.looks = 0;
             self.check_room(watch, node);
             // Widening a very large node again and again must not outlast a stop.
             let is_stopped =
@@ -584,30 +594,46 @@ impl<G: Game> Dfpn<G> {
 mod tests {
     use std::ops::ControlFlow;
 
+    use sprouts_game::Rules;
     use sprouts_game::packed::Sum;
-    use sprouts_game::{Position, Rules};
 
     use super::*;
     use crate::guide::Guide;
     use crate::normal::Normal;
     use crate::shared::Config;
 
+    /// A search with empty tables.
+    fn fresh() -> (Dfpn<Normal>, Arc<Shared>) {
+        let (rules, guide) = (Rules::NORMAL, Guide::builtin());
+        let game = Normal::new(rules, &guide);
+        let shared = Arc::new(Shared::new(rules, Config::alone(16 << 20, guide)).unwrap());
+        let tuning = Tuning::builtin(rules, true);
+        (Dfpn::new(game, tuning, shared.clone()), shared)
+    }
+
+    fn couple(dfpn: &mut Dfpn<Normal>, text: &str) -> Couple {
+        let mut sum = Sum::default();
+        dfpn.judge.game.pack(&text.parse().unwrap(), 0, &mut sum);
+        Couple::of(&sum, 0)
+    }
+
+    fn search_briefly(dfpn: &mut Dfpn<Normal>, couple: Couple) {
+        let report = &mut |_| ControlFlow::Continue(());
+        let mut watch = Watch::new(dfpn.work(), 2000, report);
+        assert_eq!(dfpn.outcome_of(&mut watch, couple), None);
+    }
+
     /// The work that a brief search of 40 spots counts toward a loss, if each option has taken `work`.
     fn counted_after(work: u64) -> u64 {
-        let (rules, guide) = (Rules::NORMAL, Guide::builtin());
-        let (mut game, mut start) = (Normal::new(rules, &guide), Sum::default());
-        game.pack(&Position::start(40), 0, &mut start);
-        let shared = Arc::new(Shared::new(rules, Config::alone(16 << 20, guide)).unwrap());
-        let mut dfpn = Dfpn::new(game, Tuning::builtin(rules, true), shared.clone());
-        let key = start.keys().next().unwrap();
+        let (mut dfpn, shared) = fresh();
+        let start = couple(&mut dfpn, "0*40");
+        let key = start.single().unwrap();
         let node = (dfpn.expander).expand(&mut dfpn.judge, (key, hash_key(key), 0));
         for edge in node.ok().unwrap().edges {
             let id = dfpn.judge.first_node(&edge.option).unwrap();
             shared.open.learn(id, edge.numbers, work, 0);
         }
-        let report = &mut |_| ControlFlow::Continue(());
-        let mut watch = Watch::new(dfpn.work(), 2000, report);
-        assert_eq!(dfpn.outcome_of(&mut watch, Couple::of(&start, 0)), None);
+        search_briefly(&mut dfpn, start);
         dfpn.burden.counted(0)[1]
     }
 
@@ -615,5 +641,29 @@ mod tests {
     fn a_new_couple_takes_on_the_work_that_others_did_in_its_options() {
         assert_eq!(counted_after(1000), 0);
         assert_eq!(counted_after(1 << 30), 1 << 30);
+    }
+
+    /// Whether a brief search, in a couple that has taken `work`, enters an option whose precedent is
+    /// said to have this nimber.
+    fn follows_precedent(work: u64, nimber: u8) -> bool {
+        let (mut dfpn, shared) = fresh();
+        let [parent, option, precedent] =
+            ["0*70.AB|AB", "0*48.A|0*22.A", "0*48.A|0*16.A"].map(|text| couple(&mut dfpn, text));
+        let id = |couple: &Couple| NodeId::new(hash_key(couple.single().unwrap()), couple.heap);
+        let (key, fact) = (
+            precedent.single().unwrap(),
+            Knowledge::solved(nimber, 9, false),
+        );
+        assert!(shared.facts.add(key, hash_key(key), fact).is_ok());
+        (shared.open).learn(id(&parent), dfpn.judge.numbers_of(&parent), work, 0);
+        search_briefly(&mut dfpn, parent);
+        shared.open.standing(id(&option)).work > 0
+    }
+
+    #[test]
+    fn only_a_long_search_turns_to_an_option_whose_precedent_is_lost() {
+        assert!(follows_precedent(1 << 23, 0));
+        assert!(!follows_precedent(1 << 23, 1));
+        assert!(!follows_precedent(1 << 20, 0));
     }
 }

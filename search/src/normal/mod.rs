@@ -30,6 +30,7 @@ enum Judge {
 
 impl Game for Normal {
     const TIES_ARE_TWINS: bool = true;
+    const HAS_PRECEDENTS: bool = true;
 
     fn new(_: Rules, guide: &Guide) -> Self {
         let judge = guide

@@ -28,6 +28,7 @@ pub(crate) struct Edge {
     pub burden: Burden,
     /// What its disproof number is multiplied by, because its move scored below the best. The numbers
     /// see only the sizes of what is open, so the score stays worth having however long the search.
+    /// A [precedent](crate::precedent) takes it far below 1.
     pub doubt: f32,
     /// Whether the game has a hunch that it is lost.
     pub is_sure_win: bool,
@@ -59,6 +60,8 @@ pub(crate) struct Node {
     /// The game's hunch that the couple is lost.
     pub hunch: Option<Hunch>,
     pub omen: Omen,
+    /// The [looks](crate::precedent::looks_due) for precedents that its edges have all had.
+    pub looks: u8,
     /// What each child that is made under it adds to its numbers.
     pub weights: Numbers,
     /// The thread that last looked at every edge, and its count of work then.
@@ -82,6 +85,7 @@ impl Node {
             is_complete: true,
             hunch: None,
             omen: Omen::None,
+            looks: 0,
             weights,
             refreshed: (0, 0),
             bytes: 0,
