@@ -8,7 +8,8 @@
 
 use sprouts_game::Position;
 
-const PERIOD: u16 = 6;
+use crate::ladder::Rung;
+
 /// With a smaller pile than this the nimber is often another.
 const LEAST_PILE: u16 = 9;
 /// A couple looks for precedents once it has taken this much work, and whenever that has doubled.
@@ -27,7 +28,9 @@ pub(crate) fn precedents_of(position: &Position) -> Vec<Position> {
     let regions = position.lands.iter().flat_map(|land| &land.regions);
     let piles: Vec<_> = regions.map(|region| region.isolated).collect();
     let cut = |(at, pile): (usize, &u16)| {
-        let less = pile.checked_sub(PERIOD).filter(|&it| it >= LEAST_PILE)?;
+        let less = pile
+            .checked_sub(Rung::PERIOD)
+            .filter(|&it| it >= LEAST_PILE)?;
         (piles.iter().enumerate()).find(|&(other, &spots)| other != at && spots >= less)?;
         let mut precedent = position.clone();
         let mut regions = precedent.lands.iter_mut().flat_map(|it| &mut it.regions);
