@@ -138,6 +138,26 @@ fn a_position_that_looks_like_a_number_stays_text_in_the_csv() {
 }
 
 #[test]
+fn a_folder_keeps_its_nimbers_compressed_once_it_is_asked_to() {
+    let scratch = Scratch::new();
+    scratch.json("solve 6");
+    scratch.json("export --out tables");
+    let nimbers = scratch.read("tables/nimbers.spr");
+    let (land, _) = nimbers.lines().nth(1).unwrap().split_once(' ').unwrap();
+    for (n, flags) in [(7, "--compress"), (8, ""), (9, "--max-size 1B")] {
+        scratch.json(&format!("solve {n}"));
+        let exported = scratch.json(&format!("export --out tables {flags}"));
+        assert!(!scratch.path("tables/nimbers.spr").exists());
+        let packed = std::fs::read(scratch.path("tables/nimbers.spr.zst")).unwrap();
+        assert!(packed.starts_with(&[0x28, 0xb5, 0x2f, 0xfd]));
+        let report = scratch.json("verify tables --allow-missing");
+        assert_eq!(report[0]["nimbers"], exported[0]["nimbers"]);
+        let found = scratch.json(&format!("lookup {land} --from tables"));
+        assert_eq!(found[0]["verified"], true);
+    }
+}
+
+#[test]
 fn an_export_within_a_size_keeps_the_smallest_proofs_and_marks_the_rest() {
     let scratch = Scratch::new();
     scratch.json("solve 1..3,9");

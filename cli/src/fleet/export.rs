@@ -23,6 +23,9 @@ pub struct Export {
     /// Add only the database's starts, and none of its other positions
     #[arg(long)]
     starts_only: bool,
+    /// Write nimbers.spr.zst in place of nimbers.spr. A folder that has it keeps it
+    #[arg(long)]
+    compress: bool,
     /// Give a row that both have the database's costs
     #[arg(long)]
     merge: bool,
@@ -75,6 +78,7 @@ impl Export {
             .stop_when(move || limit.is_some_and(|limit| started.elapsed() >= limit))
             .show_progress()
             .starts_only(self.starts_only)
+            .compress(self.compress)
             .replace_costs(self.merge && !self.extend);
         match self.max_size {
             Some(size) => options.max_size(size.as_u64()),

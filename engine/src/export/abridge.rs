@@ -8,12 +8,12 @@ use std::path::Path;
 use sprouts_game::spr;
 
 use super::certificates::{self, Certificates};
+use super::nimbers::LEVEL;
 use super::tables::{Row, Source};
 
 pub const NOTE: &str = "left-out.md";
 pub const NIMBERS: &str = "left-out.spr.zst";
 pub const FILES: [&str; 2] = [NOTE, NIMBERS];
-const LEVEL: i32 = 15;
 
 /// Takes out the largest new proofs until the certificates fit in `bytes`, or only the folder's own
 /// are left. Returns whether it took any.

@@ -24,18 +24,14 @@ use sprouts_verify::{Options, check_folder};
 
 use self::certificates::Certificates;
 use self::destination::{Destination, MANIFEST, digest};
+pub(crate) use self::nimbers::NimberFile;
 pub use self::options::ExportOptions;
 pub use self::tables::TableFormat;
 use self::tables::{Row, verified_rows};
 use crate::{Engine, Error, Result, Status};
 
 const FORMAT: &str = "sprouts-export 2";
-const TABLES: [&str; 4] = [
-    "outcomes.csv",
-    "outcomes.json",
-    "outcomes.md",
-    nimbers::FILE,
-];
+const TABLES: [TableFormat; 3] = [TableFormat::Csv, TableFormat::Json, TableFormat::Markdown];
 
 /// What an export wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +85,11 @@ impl Engine {
     /// The engine's own errors travel inside the I/O error.
     fn write_folder(&self, folder: &Path, options: &ExportOptions) -> io::Result<Exported> {
         let destination = Destination::open(folder)?;
-        for name in TABLES {
+        let file = match options.compresses || destination.lists(NimberFile::Compressed.name()) {
+            true => NimberFile::Compressed,
+            false => NimberFile::Plain,
+        };
+        for name in table_names(file) {
             destination.require_ours(name)?;
         }
         let mut status = self.status(Rules::NORMAL).map_err(io::Error::other)?;
@@ -112,12 +112,12 @@ impl Engine {
         }
         let check = check.clone().trust(unchanged.clone());
         let earlier = earlier::left_out_nimbers(&destination)?;
-        let mut nimbers = self.finish(staging, &rows, &status, &[&earlier], &check)?;
+        let mut nimbers = self.finish(staging, file, &rows, &status, &[&earlier], &check)?;
         if let Some(bytes) = options.max_size
             && abridge::keep_smallest(&mut rows, bytes, &certificates)?
         {
-            let all = fs::read_to_string(staging.join(nimbers::FILE))?;
-            nimbers = self.finish(staging, &rows, &status, &[&earlier, &all], &check)?;
+            let all = file.read(staging)?;
+            nimbers = self.finish(staging, file, &rows, &status, &[&earlier, &all], &check)?;
         }
         destination.publish(staged)?;
         let is_unchanged = |row: &&Row| {
@@ -138,6 +138,7 @@ impl Engine {
     fn finish(
         &self,
         staging: &Path,
+        file: NimberFile,
         rows: &[Row],
         status: &Status,
         left_out: &[&str],
@@ -149,11 +150,14 @@ impl Engine {
             abridge::write_nimbers(left_out, staging)?;
         }
         options.announce("writing the tables");
-        let nimbers = nimbers::write(rows, staging, options)?;
-        for format in [TableFormat::Csv, TableFormat::Json, TableFormat::Markdown] {
+        let nimbers = file.write(rows, staging, options)?;
+        for format in TABLES {
             fs::write(staging.join(format.file_name()), format.render(rows))?;
         }
-        fs::write(staging.join(MANIFEST), manifest(staging, rows, status)?)?;
+        fs::write(
+            staging.join(MANIFEST),
+            manifest(staging, file, rows, status)?,
+        )?;
         self.check(staging, options.clone().allow_missing(has_gaps))
             .map_err(io::Error::other)?;
         Ok(nimbers)
@@ -185,7 +189,12 @@ fn refuse(why: String) -> io::Error {
     io::Error::other(Error::Invalid(format!("nothing was exported: {why}")))
 }
 
-fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String> {
+fn table_names(file: NimberFile) -> impl Iterator<Item = &'static str> {
+    let tables = TABLES.into_iter().map(TableFormat::file_name);
+    tables.chain([file.name()])
+}
+
+fn manifest(staging: &Path, file: NimberFile, rows: &[Row], status: &Status) -> io::Result<String> {
     let mut files: BTreeMap<_, _> = rows
         .iter()
         .filter(|row| !row.is_left_out())
@@ -194,7 +203,7 @@ fn manifest(staging: &Path, rows: &[Row], status: &Status) -> io::Result<String>
     let extras = abridge::FILES
         .into_iter()
         .filter(|name| staging.join(name).exists());
-    for name in TABLES.into_iter().chain(extras) {
+    for name in table_names(file).chain(extras) {
         files.insert(name.into(), digest(&staging.join(name))?);
     }
     // The costs of the rows, and whatever the database spent on targets that have none.

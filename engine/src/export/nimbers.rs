@@ -1,7 +1,7 @@
 //! `nimbers.spr`: the nimbers of normal Sprouts that a folder's certificates prove.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
@@ -12,11 +12,53 @@ use sprouts_verify::Options;
 use super::certificates;
 use super::tables::Row;
 
-pub const FILE: &str = "nimbers.spr";
+/// How hard zstd tries on a file of nimbers.
+pub(super) const LEVEL: i32 = 15;
 
-/// Returns how many nimbers were written.
-pub fn write(rows: &[Row], folder: &Path, options: &Options) -> io::Result<usize> {
-    let mut out = BufWriter::new(File::create(folder.join(FILE))?);
+/// The form in which a folder has the file.
+#[derive(Clone, Copy)]
+pub enum NimberFile {
+    Plain,
+    Compressed,
+}
+
+impl NimberFile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "nimbers.spr",
+            Self::Compressed => "nimbers.spr.zst",
+        }
+    }
+
+    /// Returns how many nimbers were written.
+    pub(super) fn write(self, rows: &[Row], folder: &Path, options: &Options) -> io::Result<usize> {
+        let mut file = File::create(folder.join(self.name()))?;
+        match self {
+            Self::Plain => write_lines(&mut file, rows, folder, options),
+            Self::Compressed => {
+                let mut encoder = zstd::Encoder::new(file, LEVEL)?;
+                let count = write_lines(&mut encoder, rows, folder, options)?;
+                encoder.finish().map(|_| count)
+            }
+        }
+    }
+
+    pub(super) fn read(self, folder: &Path) -> io::Result<String> {
+        let path = folder.join(self.name());
+        match self {
+            Self::Plain => fs::read_to_string(path),
+            Self::Compressed => io::read_to_string(zstd::Decoder::new(File::open(path)?)?),
+        }
+    }
+}
+
+fn write_lines(
+    out: impl Write,
+    rows: &[Row],
+    folder: &Path,
+    options: &Options,
+) -> io::Result<usize> {
+    let mut out = BufWriter::new(out);
     writeln!(out, "{}", spr::NIMBER_HEADER)?;
     // Lines are remembered by hash. A collision only leaves out a line.
     let (mut written, hasher) = (HashSet::new(), RandomState::new());

@@ -9,6 +9,7 @@ pub struct ExportOptions {
     pub(super) max_size: Option<u64>,
     pub(super) replaces_costs: bool,
     pub(super) takes_starts_only: bool,
+    pub(super) compresses: bool,
 }
 
 impl Default for ExportOptions {
@@ -18,6 +19,7 @@ impl Default for ExportOptions {
             max_size: None,
             replaces_costs: false,
             takes_starts_only: false,
+            compresses: false,
         }
     }
 }
@@ -63,6 +65,12 @@ impl ExportOptions {
     /// Whether to pass over the database's positions that are not starts. The folder keeps its own.
     pub fn starts_only(mut self, takes_starts_only: bool) -> Self {
         self.takes_starts_only = takes_starts_only;
+        self
+    }
+
+    /// Whether to write `nimbers.spr.zst` in place of `nimbers.spr`. A folder that has it keeps it.
+    pub fn compress(mut self, compresses: bool) -> Self {
+        self.compresses = compresses;
         self
     }
 }

@@ -11,10 +11,10 @@ use sprouts_files::Lines;
 use sprouts_game::{Nimber, Outcome, Position, Rules};
 
 use super::{Known, subject};
+use crate::export::NimberFile;
 use crate::{Answer, Error, Result};
 
 pub const TABLE: &str = "outcomes.json";
-const NIMBERS: &str = "nimbers.spr";
 /// The most that unpacking a file of nimbers may hold.
 const WINDOW_BYTES: usize = 128 << 20;
 
@@ -74,10 +74,11 @@ pub fn read_nimbers(source: &Path, wanted: &[Position], known: &mut Known) -> Re
     if is_export && known.rules != Rules::NORMAL {
         return Ok(());
     }
-    let path = if is_export {
-        source.join(NIMBERS)
-    } else {
-        source.into()
+    let compressed = source.join(NimberFile::Compressed.name());
+    let path = match is_export {
+        true if compressed.exists() => compressed,
+        true => source.join(NimberFile::Plain.name()),
+        false => source.into(),
     };
     let file = File::open(&path).map_err(|error| unreadable(&path, error))?;
     // The canonical form is dear, and this much of it is not.

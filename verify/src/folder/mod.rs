@@ -23,6 +23,7 @@ use crate::{Claim, Options};
 const MAX_TABLE: usize = 64 << 20;
 const FORMATS: [&str; 2] = ["sprouts-export 1", "sprouts-export 2"];
 const NIMBERS: &str = "nimbers.spr";
+const COMPRESSED_NIMBERS: &str = "nimbers.spr.zst";
 /// The rules that `nimbers.spr` is about.
 const SPROUTS: &str = "sprouts normal";
 
@@ -104,10 +105,12 @@ pub fn check_folder(folder: &Path, options: &Options) -> Result<FolderReport> {
         let is_sprouts = |row: &Row| row.rules_line().is_ok_and(|rules| rules == SPROUTS);
         let has_gaps = report.missing.iter().any(is_sprouts);
         options.announce("comparing nimbers.spr with the certificates");
-        let counts = folder
-            .open(NIMBERS)
-            .and_then(|file| proved.compare(file, has_gaps, options));
-        (report.nimbers, report.unchecked_nimbers) = counts.map_err(|error| error.at(NIMBERS))?;
+        for name in folder.nimber_files() {
+            let counts = folder
+                .open(name)
+                .and_then(|file| proved.compare(file, has_gaps, options));
+            (report.nimbers, report.unchecked_nimbers) = counts.map_err(|error| error.at(name))?;
+        }
     }
     // Digests come last: a fault in the reasoning says more than a changed file does.
     folder.check_digests(&manifest, &report, options.selection.is_none())?;
@@ -174,6 +177,15 @@ impl Folder<'_> {
         };
         let checked = certificate.check(name, only, pool, &mut on_lemma);
         checked.map(|()| backings).map_err(|error| error.at(name))
+    }
+
+    /// A reader may take either form of the nimbers, so each that is there is checked. One must be.
+    fn nimber_files(&self) -> &'static [&'static str] {
+        match (self.has(NIMBERS), self.has(COMPRESSED_NIMBERS)) {
+            (true, true) => &[NIMBERS, COMPRESSED_NIMBERS],
+            (false, true) => &[COMPRESSED_NIMBERS],
+            (_, false) => &[NIMBERS],
+        }
     }
 
     /// Compares the digests of the rows' certificates, and of all that the manifest lists if the

@@ -102,6 +102,24 @@ fn a_false_or_unproved_line_of_the_nimber_file_is_rejected() {
 }
 
 #[test]
+fn a_false_line_is_rejected_in_either_form_of_the_nimber_file_and_one_form_must_be_there() {
+    let folder = Export::new().write();
+    let check = || check_folder(folder.path(), &Options::default());
+    let [plain, packed] = ["nimbers.spr", "nimbers.spr.zst"].map(|name| folder.path().join(name));
+    let (right, wrong) = (fs::read(&plain).unwrap(), b"[Positions+Nimber]\n0*6 1\n");
+    fs::write(&packed, zstd::encode_all(&wrong[..], 0).unwrap()).unwrap();
+    assert_rejected(check(), "nimbers.spr.zst: line 2");
+    fs::remove_file(&plain).unwrap();
+    assert_rejected(check(), "nimbers.spr.zst: line 2");
+    fs::write(&packed, zstd::encode_all(&right[..], 0).unwrap()).unwrap();
+    fs::write(&plain, wrong).unwrap();
+    assert_rejected(check(), "nimbers.spr: line 2");
+    fs::remove_file(&plain).unwrap();
+    fs::remove_file(&packed).unwrap();
+    assert_undecided(check(), "nimbers.spr: the folder has no such file");
+}
+
+#[test]
 fn positions_are_compared_as_positions_in_either_format() {
     for convert in [|text: &str| text.to_owned(), trimmed] {
         let check_after = |tamper: fn(&mut Export)| {
