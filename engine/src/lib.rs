@@ -33,7 +33,7 @@ pub use export::{ExportOptions, Exported, TableFormat};
 pub use import::Imported;
 pub use lookup::lookup;
 pub use query::{Answer, Query};
-pub use snapshot::Snapshot;
+pub use snapshot::{Omitted, Snapshot};
 #[doc(hidden)]
 pub use sprouts_coordinator::service::{Access, Tls};
 pub use sprouts_game::{Nimber, Outcome, Position, Rules, Surface, Variant};

@@ -85,6 +85,47 @@ fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
         .says("targets but no workers");
 }
 
+/// The lines of a progress file about lands with a nimber.
+fn nimbers_in(scratch: &Scratch, file: &str) -> Vec<String> {
+    let bytes = std::fs::read(scratch.path(file)).unwrap();
+    let text = String::from_utf8(zstd::decode_all(&bytes[..]).unwrap()).unwrap();
+    let lines = text.lines().filter(|line| line.starts_with("is "));
+    lines.map(String::from).collect()
+}
+
+fn resume_with(scratch: &Scratch, lines: &str) {
+    let head = "sprouts-progress 1\nrules sprouts normal\nstart 63 outcome\n";
+    scratch.write("old.progress", format!("{head}{lines}end\n"));
+    scratch.run("resume old.progress --no-wait").expect(0);
+}
+
+#[test]
+fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
+    let scratch = Scratch::new();
+    let cheap = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 0 7\n", 40 + at / 20, 10 + at % 20));
+    resume_with(&scratch, &(String::from_iter(cheap) + "is 0*10.12 4 16\n"));
+    let take = "snapshot --out run.progress --max-size 300B";
+    scratch.run(take).expect(0);
+    let kept = nimbers_in(&scratch, "run.progress");
+    assert!(kept.contains(&"is 0*10.12 4 16".into()), "{kept:?}");
+    assert!((2..400).contains(&kept.len()));
+}
+
+#[test]
+fn a_snapshot_leaves_out_the_lands_of_a_file_of_nimbers_however_they_are_spelt() {
+    let scratch = Scratch::new();
+    resume_with(&scratch, "is 0*10.12 4 16\nis 0*11.12 4 16\n");
+    scratch.write("known.spr", "[Positions+Nimber]\n21.0*9.0 4\n");
+    let take = "snapshot --out run.progress --without known.spr";
+    scratch.run(take).expect(0);
+    let kept = nimbers_in(&scratch, "run.progress");
+    let has = |land: &str| kept.contains(&format!("is {land} 4 16"));
+    assert!(has("0*11.12") && !has("0*10.12"), "{kept:?}");
+    scratch.write("known.spr", "[Positions+Nimber]\n0*11.12\n");
+    scratch.run(take).expect(2).says("known.spr: line 2");
+    assert_eq!(nimbers_in(&scratch, "run.progress"), kept);
+}
+
 #[test]
 fn a_cancelled_target_stays_behind_when_the_database_is_stopped() {
     let scratch = Scratch::new();

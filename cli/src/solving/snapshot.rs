@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bytesize::ByteSize;
-use sprouts_engine::{Query, Rules, Snapshot};
+use sprouts_engine::{Omitted, Query, Rules, Snapshot};
 
 use super::run::{Purpose, Run, RunFlags};
 use super::solve::row;
@@ -22,6 +22,9 @@ pub struct Take {
     /// The most that it may take
     #[arg(long, value_name = "SIZE", default_value = "5MB")]
     max_size: ByteSize,
+    /// Leave out the lands of this file of nimbers, which can be imported; may be repeated
+    #[arg(long, value_name = "FILE")]
+    without: Vec<PathBuf>,
     #[command(flatten)]
     place: PlaceFlags,
 }
@@ -30,8 +33,13 @@ impl Take {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
         let out = Output::new(&self.out, "a progress file", Snapshot::is_start_of_file)?;
         let out = out.named(&["progress", "zst"])?;
+        let mut omitted = Omitted::default();
+        for path in &self.without {
+            let read = omitted.read(Source::open(path)?);
+            read.map_err(|error| bad_input(format!("{}: {error}", path.display())))?;
+        }
         let engine = self.place.open(idle().read_only())?;
-        let mut snapshot = Snapshot::take(&engine, self.max_size.as_u64())?;
+        let mut snapshot = Snapshot::take(&engine, self.max_size.as_u64(), &omitted)?;
         let bytes = snapshot.compress(self.max_size.as_u64())?;
         out.write(&bytes)?;
         eprintln!(

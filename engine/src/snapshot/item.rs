@@ -2,7 +2,12 @@
 
 use sprouts_game::{Nimber, Rules};
 use sprouts_proto::facts::{EstimateRef, FactRef};
-use sprouts_search::{Sharing, key_size};
+use sprouts_search::key_size;
+
+/// A nimber is worth twice as much for each so many lives of its land, up to `MOST_LIVES`. With no such
+/// limit the many cheap nimbers of a large start would crowd out the dear ones of small lands.
+const LIVES_PER_DOUBLING: u32 = 16;
+const MOST_LIVES: u32 = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Said {
@@ -42,11 +47,13 @@ impl Item {
     }
 
     /// The binary logarithm of what it would cost to do without. A nimber serves many parents, and
-    /// wins one of them at once, so it counts for more than the same work in a won couple.
+    /// wins one of them at once, so it counts for more than the same work in a won couple. That of a
+    /// large land may have been cheap only because of facts that are not kept.
     pub fn worth(&self) -> u8 {
         match self.said {
             Said::Is(cost) => {
-                Sharing::worth(cost, key_size(self.rules, &self.key)).saturating_add(3)
+                let lives = key_size(self.rules, &self.key).min(MOST_LIVES);
+                cost.saturating_add(1 + (lives / LIVES_PER_DOUBLING) as u8)
             }
             Said::Not(cost) => cost,
             Said::Open(work, _) => work.max(1).ilog2() as u8,

@@ -1,6 +1,7 @@
 //! Carrying an unfinished run to another machine in one small file.
 
 mod item;
+mod omitted;
 mod selection;
 mod text;
 
@@ -16,6 +17,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::query::Query;
 use item::{Item, Said};
+pub use omitted::Omitted;
 use selection::Selection;
 
 /// No line takes fewer bytes than this once compressed.
@@ -44,7 +46,7 @@ struct Unfinished {
 impl Snapshot {
     /// Takes from an engine as much as might fit in a file of `max_bytes`. Its targets are those that
     /// are neither verified nor cancelled.
-    pub fn take(engine: &Engine, max_bytes: u64) -> Result<Self> {
+    pub fn take(engine: &Engine, max_bytes: u64, omitted: &Omitted) -> Result<Self> {
         let status = engine.client.get_status(Nothing {})?;
         let unfinished = status.targets.into_iter().filter_map(|target| {
             let is_wanted =
@@ -72,7 +74,11 @@ impl Snapshot {
             .map(|target| target.rules.shared())
             .collect::<BTreeSet<_>>()
         {
-            select_from(engine, rules, &mut selection)?;
+            each_item(engine, rules, |item| {
+                if !omitted.has(&item) {
+                    selection.offer(item);
+                }
+            })?;
         }
         let items = selection.finish();
         Ok(Self { targets, items })
@@ -171,7 +177,7 @@ fn pack(text: &str) -> std::io::Result<Vec<u8>> {
     Ok([label, compressor.compress(text.as_bytes())?].concat())
 }
 
-fn select_from(engine: &Engine, rules: Rules, selection: &mut Selection) -> Result<()> {
+fn each_item(engine: &Engine, rules: Rules, mut take: impl FnMut(Item)) -> Result<()> {
     let mut cursor = Some(Vec::new());
     while let Some(from) = cursor {
         let page = engine.client.get_facts(Fetch {
@@ -182,11 +188,11 @@ fn select_from(engine: &Engine, rules: Rules, selection: &mut Selection) -> Resu
         })?;
         let of_facts =
             |packed, said| facts::unpack(packed).map(move |it| Item::of_fact(rules, it, said));
-        of_facts(&page.facts, Said::Is).for_each(|item| selection.offer(item));
+        of_facts(&page.facts, Said::Is).for_each(&mut take);
         for news in &page.news {
             let open = facts::unpack_estimates(&news.open).map(|it| Item::of_estimate(rules, it));
             let items = of_facts(&news.affirmed, Said::Is).chain(of_facts(&news.denied, Said::Not));
-            items.chain(open).for_each(|item| selection.offer(item));
+            items.chain(open).for_each(&mut take);
         }
         cursor = page.cursor;
     }
