@@ -382,14 +382,18 @@ impl<G: Game> Dfpn<G> {
                     }
                 }
             }
-            let limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
-            let deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
-            let Some(choice) = choose(node, work, deadline, &self.judge.tuning) else {
+            let mut limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
+            let mut deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
+            let Some(mut choice) = choose(node, work, deadline, &self.judge.tuning) else {
                 match self.widen(watch, node) {
                     Some(numbers) => return numbers,
                     None => continue,
                 }
             };
+            if let Some((former, end)) = self.path.last().grace(work, choice.numbers.disproof) {
+                (choice.numbers.disproof, limit.disproof) = (former, Numbers::UNLIMITED.disproof);
+                deadline = deadline.min(end);
+            }
             self.path.last().numbers = Some(choice.numbers);
             self.burden = choice.burden;
             if choice.numbers.exceed(limit) {

@@ -20,6 +20,8 @@ const LEAST_REMOTE_TURN: u64 = 40_000;
 /// Nodes with fewer moves than this take too little memory to count while a thread is inside them.
 const MANY_MOVES: usize = 2048;
 const LEAST_BYTES: usize = 1 << 20;
+/// A couple's [grace](Frame::grace) lasts until its work has grown by one part in this many.
+const GRACE: u64 = 4;
 
 /// A couple that the thread is inside. Counts of work are the thread's own.
 pub(super) struct Frame {
@@ -28,6 +30,8 @@ pub(super) struct Frame {
     hash: u64,
     heap: u8,
     pub numbers: Option<Numbers>,
+    /// Its disproof number when the thread came in, if it had one and no other solver was at work.
+    former_disproof: Option<f32>,
     /// Everybody's work in it, as of the count `counted`.
     work: u64,
     counted: u64,
@@ -50,6 +54,18 @@ impl Frame {
     #[inline]
     pub fn work(&self, now: u64) -> u64 {
         self.work + (now - self.counted)
+    }
+
+    /// A couple that an earlier solver searched has lost its cheap facts. Until those are found again,
+    /// options that were won look open, and a loss that was near looks far. So for a while it keeps the
+    /// disproof number that it had. Returns that, if `disproof` is larger, and the work at which this ends.
+    #[inline]
+    pub fn grace(&self, work: u64, disproof: f32) -> Option<(f32, u64)> {
+        let end = self.foreign + self.foreign / GRACE;
+        let former = self
+            .former_disproof
+            .filter(|&it| work < end && it < disproof)?;
+        Some((former, end))
     }
 
     #[inline]
@@ -135,12 +151,14 @@ impl Path {
     ) -> Option<Box<Node>> {
         let id = NodeId::new(hash, heap);
         let (standing, node) = self.shared.open.enter(id, key, heap);
+        let former = standing.numbers.filter(|_| self.census.is_empty());
         self.frames.push(Frame {
             id,
             key: key.into(),
             hash,
             heap,
             numbers: None,
+            former_disproof: former.map(|numbers| numbers.disproof),
             work: standing.work,
             counted: now,
             foreign: standing.foreign,

@@ -2,7 +2,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use sprouts_game::{Nimber, Outcome, Position, Rules};
-use sprouts_search::{Answer, Config, Fact, Guide, Limits, Sharing, Solver, Task, fact_of};
+use sprouts_search::{
+    Answer, Census, Config, Estimate, Fact, Guide, Limits, Numbers, Sharing, Solver, Task, fact_of,
+};
 
 use crate::support::{Lab, all_rules, known_nimbers, position};
 
@@ -141,6 +143,38 @@ fn several_threads_agree_with_one_under_every_rule_set() {
         let alone = Answer::Solved(Lab::new(rules).outcome(&position));
         assert_eq!(solve_together(rules, 16 << 20, &task), alone, "{rules}");
     }
+}
+
+#[test]
+fn a_couple_from_an_earlier_run_keeps_its_disproof_number_for_a_quarter_of_its_work() {
+    let task = Task::root(Rules::NORMAL, &Position::start(60), Nimber(0));
+    let (key, heap) = task.fact_key().unwrap();
+    let numbers = Numbers {
+        proof: 10.0,
+        disproof: 10.0,
+    };
+    let limits = Limits {
+        work: 100_000,
+        disproof: 20.0,
+        ..Limits::NONE
+    };
+    let work_beside = |others: Census| {
+        let mut lab = Lab::with(Rules::NORMAL, 64 << 20, Guide::none());
+        lab.solver.set_census(others.into());
+        lab.solver.estimate(&Estimate {
+            key: key.clone(),
+            heap,
+            numbers,
+            work: 80_000,
+            added: 0,
+        });
+        let report = &mut |_| ControlFlow::Continue(());
+        let answer = lab.searcher.search(&task, limits, report);
+        assert!(matches!(answer, Ok(Answer::Open(it)) if it.disproof > limits.disproof));
+        lab.searcher.work()
+    };
+    assert!((20_000..25_000).contains(&work_beside(Census::default())));
+    assert!(work_beside(Census::from_iter([(1, 1)])) < 1000);
 }
 
 #[test]
