@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sprouts_game::Rules;
 use sprouts_proto::{Check, Checked, Model};
+use sprouts_search::Rung;
 
 /// Checks a fragment in this process, when no other worker can or their word is not enough.
 /// An error means that the check could not be made.
@@ -61,7 +62,7 @@ impl Default for Tuning {
             audit_work: 1 << 24,
             certify_work: 1 << 20,
             patience: 1 << 24,
-            least_pile: 9,
+            least_pile: Rung::LEAST_PILE,
             store_from: 8,
             journal_limit: 1 << 26,
         }

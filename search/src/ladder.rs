@@ -30,6 +30,8 @@ pub struct Rung {
 impl Rung {
     /// How many spots larger a rung is than the land that suggests it.
     pub const PERIOD: u16 = 6;
+    /// A smaller pile than this often gives another nimber when it grows by a period.
+    pub const LEAST_PILE: u16 = 9;
 
     /// Adds spots to a land's largest pile of isolated spots, if that has `least_pile` or more.
     pub fn above(key: &[u8], nimber: Nimber, least_pile: u16) -> Option<Self> {

@@ -164,15 +164,9 @@ mod tests {
             disproof: 0.0,
         };
         let mut node = Node::new((&[0], 0, 2), 0, free);
-        node.edges.extend((0..options).map(|index| Edge {
-            option: Couples::default(),
-            numbers: Numbers { proof, disproof },
-            doubt: 1.0,
-            is_sure_win: false,
-            step: Step::Move(index),
-            refusal: 0.0,
-            burden: Burden::default(),
-        }));
+        let numbers = Numbers { proof, disproof };
+        let edge = |index| Edge::new(Step::Move(index), Couples::default(), numbers, false);
+        node.edges.extend((0..options).map(edge));
         node
     }
 

@@ -10,7 +10,6 @@ use sprouts_game::packed::Sum;
 use super::appraiser::Appraiser;
 use super::ranking::Ranking;
 use crate::accounts::Accounts;
-use crate::burden::Burden;
 use crate::couple::{Couple, Couples};
 use crate::facts::bit;
 use crate::game::Game;
@@ -110,15 +109,10 @@ impl Expander {
         let won = judge.shared.facts.get(&node.key, node.hash).excluded() | self.excluded;
         for smaller in (0..node.heap).filter(|&smaller| won & bit(smaller) == 0) {
             let option: Couples = Couple::new([&node.key[..]], smaller).into();
-            node.edges.push(Edge {
-                numbers: judge.numbers_of_option(&option),
-                is_sure_win: judge.sure_effort(&option).is_some(),
-                option,
-                step: Step::Heap(smaller),
-                doubt: 1.0,
-                refusal: 0.0,
-                burden: Burden::default(),
-            });
+            let numbers = judge.numbers_of_option(&option);
+            let is_sure_win = judge.sure_effort(&option).is_some();
+            let edge = Edge::new(Step::Heap(smaller), option, numbers, is_sure_win);
+            node.edges.push(edge);
         }
     }
 
@@ -253,15 +247,9 @@ impl Expander {
             .sure_win
             .or(is_cheap.then_some(self.scores[index as usize]));
         self.digests.push(digest);
-        self.edges.push(Edge {
-            option: std::mem::take(&mut self.option),
-            numbers: Numbers::UNLIMITED,
-            is_sure_win: effort.is_some(),
-            step: Step::Move(index),
-            doubt: 1.0,
-            refusal: 0.0,
-            burden: Burden::default(),
-        });
+        let (step, option) = (Step::Move(index), std::mem::take(&mut self.option));
+        let edge = Edge::new(step, option, Numbers::UNLIMITED, effort.is_some());
+        self.edges.push(edge);
     }
 
     /// Gives the children that were kept their numbers, and moves them into their node.

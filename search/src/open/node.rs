@@ -38,6 +38,20 @@ pub(crate) struct Edge {
 }
 
 impl Edge {
+    /// An option that has not been searched from here, and is in no doubt.
+    #[inline]
+    pub fn new(step: Step, option: Couples, numbers: Numbers, is_sure_win: bool) -> Self {
+        Self {
+            option,
+            numbers,
+            burden: Burden::default(),
+            doubt: 1.0,
+            is_sure_win,
+            step,
+            refusal: 0.0,
+        }
+    }
+
     /// Its disproof number, as its node weighs it.
     #[inline]
     pub fn price(&self) -> f32 {
