@@ -10,12 +10,10 @@ use sprouts_game::Position;
 
 use crate::ladder::Rung;
 
-/// With a smaller pile than this the nimber is often another.
-const LEAST_PILE: u16 = 9;
 /// A couple looks for precedents once it has taken this much work, and whenever that has doubled.
 const FIRST_LOOK: u64 = 1 << 23;
 /// The doubt of an option that has a precedent.
-pub(crate) const DOUBT: f32 = 1e-4;
+pub(crate) const DOUBT: f32 = 1e-6;
 
 /// How many looks a couple that has taken `work` is due.
 #[inline]
@@ -30,7 +28,7 @@ pub(crate) fn precedents_of(position: &Position) -> Vec<Position> {
     let cut = |(at, pile): (usize, &u16)| {
         let less = pile
             .checked_sub(Rung::PERIOD)
-            .filter(|&it| it >= LEAST_PILE)?;
+            .filter(|&it| it >= Rung::LEAST_PILE)?;
         (piles.iter().enumerate()).find(|&(other, &spots)| other != at && spots >= less)?;
         let mut precedent = position.clone();
         let mut regions = precedent.lands.iter_mut().flat_map(|it| &mut it.regions);
