@@ -2,6 +2,7 @@
 
 use sprouts_game::Rules;
 use sprouts_proto::{Certify, Check, Search, job};
+use sprouts_search::Goal;
 use sprouts_store::Result;
 
 use crate::basics::{SessionId, code_of};
@@ -40,6 +41,9 @@ pub fn publish_settled(parts: &mut Parts) -> Result<()> {
 
 /// Takes back the jobs that nothing needs, hands out new ones, and divides the other threads.
 pub fn dispatch(parts: &mut Parts) -> Result<()> {
+    for rules in parts.proofs.wanting_rules() {
+        review_wants(parts, rules);
+    }
     let queue = &parts.queue;
     parts
         .leases
@@ -67,6 +71,32 @@ pub fn dispatch(parts: &mut Parts) -> Result<()> {
     }
     parts.shares.arrange(&mut parts.fleet, shares, parts.now);
     Ok(())
+}
+
+/// Stops work on the wants that no active target needs. One of them can take hours.
+fn review_wants(parts: &mut Parts, rules: Rules) {
+    let Parts {
+        queue,
+        proofs,
+        leases,
+        fleet,
+        ..
+    } = parts;
+    let targets = queue.active().filter(|(_, it)| it.rules == rules);
+    let awaited: Vec<_> = targets
+        .filter_map(|(_, it)| it.awaited(&proofs.graph))
+        .collect();
+    if !(proofs.wants(rules)).needs_review(&awaited, || leases.has_wants(rules)) {
+        return;
+    }
+    let closures = awaited.iter().flat_map(|&id| proofs.graph.closure(id));
+    let needed = closures.collect();
+    let wants = proofs.wants(rules);
+    let is_needless = |goal: &Goal| wants.is_needless(goal, &needed);
+    for lease in leases.cancel(fleet, |it| it.wants(rules).iter().any(is_needless)) {
+        wants.release(lease.wants(rules).to_vec(), false);
+    }
+    wants.review(awaited, &needed);
 }
 
 fn is_needless(queue: &Queue, lease: &Lease) -> bool {
@@ -216,10 +246,7 @@ fn offer_wants(parts: &mut Parts) -> Option<Offer> {
         ..
     } = parts;
     queue.active().find_map(|(id, target)| {
-        target
-            .record
-            .fragment
-            .filter(|&last| !proofs.graph.is_settled(last))?;
+        target.awaited(&proofs.graph)?;
         let (least, most) = (config.tuning.least_work, config.tuning.certify_work);
         let batch = proofs
             .wants(target.rules)

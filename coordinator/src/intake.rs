@@ -276,6 +276,10 @@ impl Intake<'_> {
             (proved.record.fragment, proved.stage) = (fragment, Stage::Queued);
             queue.save(store, target);
         }
+        // A job that was taken back hands in what it has, and nothing may need its wants.
+        if fragment.is_some() && lease.is_none() {
+            proofs.wants(testimony.rules).forget_review();
+        }
         if fragment.is_some() {
             queue
                 .get_mut(target)

@@ -42,6 +42,16 @@ pub struct Lease {
     advanced: Duration,
 }
 
+impl Lease {
+    /// The wants under these rules that it is to prove.
+    pub fn wants(&self, rules: Rules) -> &[Goal] {
+        match &self.purpose {
+            Purpose::Wants(goals) if self.rules == rules => goals,
+            _ => &[],
+        }
+    }
+}
+
 pub struct Leases {
     leases: BTreeMap<u64, Lease>,
     counts: BTreeMap<SessionId, u32>,
@@ -61,6 +71,10 @@ impl Leases {
 
     pub fn is_empty(&self) -> bool {
         self.leases.is_empty()
+    }
+
+    pub fn has_wants(&self, rules: Rules) -> bool {
+        self.leases.values().any(|it| !it.wants(rules).is_empty())
     }
 
     pub fn count_of(&self, session: SessionId) -> u32 {

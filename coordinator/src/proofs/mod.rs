@@ -103,6 +103,11 @@ impl Proofs {
         self.wants.entry(rules).or_default()
     }
 
+    /// The rule sets that have had wants.
+    pub fn wanting_rules(&self) -> Vec<Rules> {
+        self.wants.keys().copied().collect()
+    }
+
     fn unsettled(&self) -> Vec<u64> {
         let unsettled = self.graph.records().filter(|(_, record)| record.floor > 0);
         unsettled.map(|(id, _)| id).collect()

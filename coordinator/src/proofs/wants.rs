@@ -1,6 +1,6 @@
 //! Nimbers that fragments have assumed and that nobody has proved yet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use sprouts_search::Goal;
@@ -15,6 +15,12 @@ struct Want {
     failures: u32,
 }
 
+impl Want {
+    fn is_for(&self, fragments: &BTreeSet<u64>) -> bool {
+        self.waiters.iter().any(|id| fragments.contains(id))
+    }
+}
+
 /// Goals for one job.
 pub struct Batch {
     pub goals: Vec<Goal>,
@@ -25,10 +31,13 @@ pub struct Batch {
 #[derive(Default)]
 pub struct Wants {
     wants: FxHashMap<Goal, Want>,
-    /// By size: all that no job has, and perhaps some that are no longer wanted.
+    /// By size: all that are not shelved or in a job, and perhaps some that are no longer wanted.
     layers: BTreeMap<u32, Vec<Goal>>,
     /// About how much work is in the layers.
     weight: u64,
+    /// Those that no active target needed at the last review, and the last fragments of those targets.
+    shelved: Vec<Goal>,
+    reviewed_for: Vec<u64>,
 }
 
 /// About how many children one land's share of a proof takes.
@@ -86,6 +95,37 @@ impl Wants {
         most
     }
 
+    /// Whether the shelf may be wrong for the proofs that end in `awaited`. One of them can come to
+    /// rest on a shelved want at any time, which shows when nothing else is left to do.
+    pub fn needs_review(&self, awaited: &[u64], has_jobs: impl FnOnce() -> bool) -> bool {
+        let mut queued = self.layers.values().flatten();
+        let may_be_stuck = !awaited.is_empty() && !self.shelved.is_empty();
+        awaited != self.reviewed_for
+            || (may_be_stuck && !queued.any(|goal| self.wants.contains_key(goal)) && !has_jobs())
+    }
+
+    pub fn forget_review(&mut self) {
+        self.reviewed_for.clear();
+    }
+
+    /// Whether only fragments other than the `needed` ones wait for a goal.
+    pub fn is_needless(&self, goal: &Goal, needed: &BTreeSet<u64>) -> bool {
+        self.wants.get(goal).is_some_and(|it| !it.is_for(needed))
+    }
+
+    /// Queues the wants of the fragments that are `needed` by those `awaited`, and shelves the rest.
+    pub fn review(&mut self, awaited: Vec<u64>, needed: &BTreeSet<u64>) {
+        let queued = std::mem::take(&mut self.layers).into_values().flatten();
+        (self.weight, self.reviewed_for) = (0, awaited);
+        for goal in queued.chain(std::mem::take(&mut self.shelved)) {
+            match self.wants.get(&goal) {
+                Some(want) if want.is_for(needed) => self.queue(goal, want.size),
+                Some(_) => self.shelved.push(goal),
+                None => {}
+            }
+        }
+    }
+
     /// One thread's share of the largest lands, from `least` to `most` work. They differ in size by
     /// at most one, so none of them needs another.
     pub fn next_batch(&mut self, slots: usize, least: u64, most: u64) -> Option<Batch> {
@@ -136,5 +176,21 @@ mod tests {
         assert_eq!(batch.goals, [Goal(vec![4]), Goal(vec![2])]);
         assert_eq!(batch.floor, 29);
         assert_eq!(wants.next_batch(1, 1, 1).unwrap().floor, 28);
+    }
+
+    #[test]
+    fn a_shelved_want_is_taken_up_when_an_awaited_proof_has_nothing_else_left() {
+        let (mut wants, needed) = (Wants::default(), BTreeSet::from([2]));
+        wants.add(Goal(vec![0]), 30, 1);
+        wants.add(Goal(vec![1]), 20, 2);
+        assert!(wants.needs_review(&[2], || true));
+        wants.review(vec![2], &needed);
+        wants.add(Goal(vec![0]), 30, 2);
+        assert!(!wants.needs_review(&[2], || false));
+        assert_eq!(wants.next_batch(1, 1, 1).unwrap().goals, [Goal(vec![1])]);
+        assert!(wants.next_batch(1, 1, 1).is_none());
+        assert!(!wants.needs_review(&[2], || true) && wants.needs_review(&[2], || false));
+        wants.review(vec![2], &needed);
+        assert_eq!(wants.next_batch(1, 1, 1).unwrap().goals, [Goal(vec![0])]);
     }
 }

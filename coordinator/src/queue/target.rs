@@ -110,8 +110,12 @@ impl Target {
 
     /// Whether its proof is being written.
     pub fn is_unsettled(&self, graph: &Graph) -> bool {
-        let is_layered = self.record.fragment.is_some_and(|id| !graph.is_settled(id));
-        is_layered || matches!(self.stage, Stage::Proving { .. })
+        self.awaited(graph).is_some() || matches!(self.stage, Stage::Proving { .. })
+    }
+
+    /// The last fragment of its proof, while that waits for wants.
+    pub fn awaited(&self, graph: &Graph) -> Option<u64> {
+        self.record.fragment.filter(|&id| !graph.is_settled(id))
     }
 
     /// What is being searched for it.

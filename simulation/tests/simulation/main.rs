@@ -1,5 +1,6 @@
 //! Tests of the coordinator and workers with a made-up network, disk and clock.
 
+mod cancelling;
 mod durability;
 mod faults;
 mod ladder;
