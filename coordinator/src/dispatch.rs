@@ -94,9 +94,9 @@ fn review_wants(parts: &mut Parts, rules: Rules) {
     let wants = proofs.wants(rules);
     let is_needless = |goal: &Goal| wants.is_needless(goal, &needed);
     for lease in leases.cancel(fleet, |it| it.wants(rules).iter().any(is_needless)) {
-        wants.release(lease.wants(rules).to_vec(), false);
+        parts.release(lease, None);
     }
-    wants.review(awaited, &needed);
+    parts.proofs.wants(rules).review(awaited, &needed);
 }
 
 fn is_needless(queue: &Queue, lease: &Lease) -> bool {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use sprouts_coordinator::{Machine, Output};
-use sprouts_proto::{CancelRequest, Down};
+use sprouts_proto::Down;
 use sprouts_simulation::World;
 use sprouts_simulation::chaos::{request, setup};
 
-use crate::faults::{join, machine, solve};
+use crate::faults::{cancel, join, machine, solve};
 
 const SPOTS: u32 = 15;
 
@@ -19,10 +19,7 @@ fn cancelled() -> World {
     machine(&mut world).add_targets(&request(&[SPOTS])).unwrap();
     let is_under_way = |machine: &mut Machine| machine.status().unchecked_fragments >= 6;
     assert!(world.run_until(Duration::from_secs(24 * 3600), is_under_way));
-    machine(&mut world).cancel_targets(&CancelRequest {
-        questions: request(&[SPOTS]).questions,
-        ..CancelRequest::default()
-    });
+    cancel(machine(&mut world), SPOTS);
     world
 }
 

@@ -27,6 +27,13 @@ pub fn machine(world: &mut World) -> &mut Machine {
     world.machine.as_mut().unwrap()
 }
 
+pub fn cancel(machine: &mut Machine, spots: u32) {
+    machine.cancel_targets(&sprouts_proto::CancelRequest {
+        questions: request(&[spots]).questions,
+        ..Default::default()
+    });
+}
+
 /// Solves for the nimber, which has to be 1, and checks the certificate.
 pub fn solve(world: &mut World, spots: u32) -> Status {
     let id = machine(world).add_targets(&request(&[spots])).unwrap()[0];
@@ -346,10 +353,7 @@ fn work_that_is_no_longer_needed_is_cancelled() {
     machine.add_targets(&request(&[9])).unwrap();
     machine.receive(1, false, Up::Hello(hello(1))).unwrap();
     assert_eq!(agendas(&mut machine).concat().len(), 1);
-    machine.cancel_targets(&sprouts_proto::CancelRequest {
-        questions: request(&[9]).questions,
-        ..Default::default()
-    });
+    cancel(&mut machine, 9);
     assert_eq!(agendas(&mut machine), [[]]);
 }
 

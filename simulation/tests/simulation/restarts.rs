@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use sprouts_coordinator::{Machine, Tuning};
-use sprouts_proto::{CancelRequest, SolveRequest};
+use sprouts_proto::SolveRequest;
 use sprouts_simulation::chaos::{request, setup};
 use sprouts_simulation::{Costs, Setup, World};
 
-use crate::faults::{join, machine, solve};
+use crate::faults::{cancel, join, machine, solve};
 
 const SPOTS: u32 = 17;
 
@@ -86,10 +86,7 @@ fn a_stored_fragment_is_checked_though_the_worker_comes_before_any_target() {
     let has_fragment = |machine: &mut Machine| machine.status().unchecked_fragments > 0;
     assert!(world.run_until(Duration::MAX, has_fragment));
     world.kill(worker, false);
-    machine(&mut world).cancel_targets(&CancelRequest {
-        questions: request(&[SPOTS]).questions,
-        ..CancelRequest::default()
-    });
+    cancel(machine(&mut world), SPOTS);
     world.run_until(world.now + Duration::from_secs(1), |_| false);
     restart(&mut world, worker);
     assert!(has_fragment(machine(&mut world)));
