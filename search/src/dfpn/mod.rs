@@ -38,6 +38,8 @@ pub(crate) use watch::{Report, Watch};
 
 /// A node with few options looks them up as often as if it had this many.
 const LEAST_STALE_OPTIONS: usize = 12;
+/// A search for a winning move looks its options up after this much work, and then at each doubling.
+const FIRST_LOOK: u64 = 4096;
 
 /// One thread's search.
 pub(crate) struct Dfpn<G> {
@@ -348,7 +350,7 @@ impl<G: Game> Dfpn<G> {
         limit: Numbers,
         trusting: bool,
     ) -> Numbers {
-        let here = Unwinding::To(self.path.depth());
+        let (here, entered) = (Unwinding::To(self.path.depth()), self.work());
         loop {
             let is_back = watch.unwinding.take_if(|it| *it == here).is_some();
             let (thread, count) = node.refreshed;
@@ -404,6 +406,10 @@ impl<G: Game> Dfpn<G> {
                     true => continue,
                     false => return choice.numbers,
                 }
+            }
+            if !trusting {
+                // A job can overtake the news of the winning move, and nothing else calls the thread back.
+                deadline = deadline.min(work + (self.work() - entered).max(FIRST_LOOK));
             }
             self.path.last().deadline = deadline.min(node.credit()).min(node.omen.turn());
             let Some(pick) = self.pick(watch, node, &choice) else {
@@ -669,5 +675,38 @@ mod tests {
         assert!(follows_precedent(1 << 23, 0));
         assert!(!follows_precedent(1 << 23, 1));
         assert!(!follows_precedent(1 << 20, 0));
+    }
+
+    #[test]
+    fn a_search_for_a_winning_move_takes_one_that_it_hears_of_late() {
+        let (mut dfpn, shared) = fresh();
+        let [start, tempting, winning] =
+            ["0*46", "0*44.1a1a", "0*24.AB|0*21.AB"].map(|text| couple(&mut dfpn, text));
+        let root = start.single().unwrap();
+        let place = (root, hash_key(root), 0);
+        let mut node = dfpn.expander.expand(&mut dfpn.judge, place).ok().unwrap();
+        while !node.unmade.is_empty() {
+            assert!(dfpn.expander.widen(&mut dfpn.judge, &mut node).is_ok());
+        }
+        for edge in &mut node.edges {
+            if edge.option.first.single() != tempting.single() {
+                edge.numbers = Numbers::surely_won(1.0);
+            }
+        }
+        dfpn.path.enter(place, dfpn.work(), 0.0);
+        (dfpn.path).leave(node, Numbers::UNLIMITED.open(), dfpn.work());
+        let (key, mut work) = (winning.single().unwrap(), 0);
+        let report = &mut |pulse: Pulse| {
+            work += pulse.work;
+            if work > 5000 {
+                let fact = Knowledge::solved(0, 20, false);
+                assert!(shared.facts.add(key, hash_key(key), fact).is_ok());
+            }
+            ControlFlow::Continue(())
+        };
+        let mut watch = Watch::new(dfpn.work(), 50_000, report);
+        let found = dfpn.find_winner(&mut watch, root, 0);
+        assert!(matches!(found, Some(Some(Step::Move(_)))));
+        assert!(dfpn.work() < 20_000, "{} children", dfpn.work());
     }
 }
