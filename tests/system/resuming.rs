@@ -64,7 +64,7 @@ fn a_running_fleet_gives_a_snapshot_of_the_size_asked_for_with_its_open_top() {
     let take = format!("snapshot --out run.progress --max-size 3kB {REMOTE}");
     (0..2).for_each(|_| _ = scratch.run(&take).expect(0));
     let bytes = std::fs::read(scratch.path("run.progress")).unwrap();
-    assert!((2000..=3000).contains(&bytes.len()), "{}", bytes.len());
+    assert!((2900..=3000).contains(&bytes.len()), "{}", bytes.len());
     let text = String::from_utf8(zstd::decode_all(&bytes[..]).unwrap()).unwrap();
     assert!(
         text.contains("\nstart 63 outcome\n") && text.contains("\nopen 0*63 0 "),

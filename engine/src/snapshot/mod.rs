@@ -1,5 +1,6 @@
 //! Carrying an unfinished run to another machine in one small file.
 
+mod fitting;
 mod item;
 mod omitted;
 mod selection;
@@ -86,22 +87,12 @@ impl Snapshot {
 
     /// Its file, in at most `max_bytes`. It drops what is worth least until that fits.
     pub fn compress(&mut self, max_bytes: u64) -> Result<Vec<u8>> {
-        loop {
-            let text = text::write(&self.targets, &self.items);
-            let bytes = pack(&text).map_err(|error| Error::Failed(error.to_string()))?;
-            let share = max_bytes as f64 / bytes.len() as f64;
-            if share >= 1.0 {
-                return Ok(bytes);
-            }
-            if self.items.is_empty() {
-                return Err(Error::Invalid(format!(
-                    "the targets alone take {} bytes",
-                    bytes.len()
-                )));
-            }
-            self.items
-                .truncate((self.items.len() as f64 * share * 0.97) as usize);
-        }
+        let (kept, file) = fitting::fit(self.items.len(), max_bytes, |count| {
+            let text = text::write(&self.targets, &self.items[..count]);
+            pack(&text).map_err(|error| Error::Failed(error.to_string()))
+        })?;
+        self.items.truncate(kept);
+        Ok(file)
     }
 
     /// Reads a file, compressed or not.
