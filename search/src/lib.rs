@@ -23,6 +23,7 @@ mod omen;
 mod open;
 mod precedent;
 mod proof;
+mod rehearsal;
 mod searcher;
 mod shared;
 mod solver;

@@ -298,8 +298,13 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
     }
 
     #[inline]
+    fn is_periodic(&self) -> bool {
+        self.rules.variant == Variant::Sprouts && self.rules.is_on_sphere()
+    }
+
+    #[inline]
     fn miniature(&mut self, key: &[u64]) -> Option<Key> {
-        if self.rules.variant != Variant::Sprouts || !self.rules.is_on_sphere() {
+        if !self.is_periodic() {
             return None;
         }
         self.scratch.read(key)?;
