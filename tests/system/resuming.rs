@@ -112,6 +112,21 @@ fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
 }
 
 #[test]
+fn misere_wins_do_not_crowd_out_the_losses_that_they_follow_from() {
+    let scratch = Scratch::new();
+    let wins = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 1 14\n", 30 + at / 20, 10 + at % 20));
+    let head = "sprouts-progress 1\nrules sprouts misere\nstart 63 outcome\nis 0*19 0 13\n";
+    let text = format!("{head}{}end\n", String::from_iter(wins));
+    scratch.write("old.progress", text);
+    scratch.run("resume old.progress --no-wait").expect(0);
+    let take = "snapshot --out run.progress --max-size 300B";
+    scratch.run(take).expect(0);
+    let kept = nimbers_in(&scratch, "run.progress");
+    assert!(kept.contains(&"is 0*19 0 13".into()), "{kept:?}");
+    assert!((2..400).contains(&kept.len()));
+}
+
+#[test]
 fn a_snapshot_leaves_out_the_lands_of_a_file_of_nimbers_however_they_are_spelt() {
     let scratch = Scratch::new();
     resume_with(&scratch, "is 0*10.12 4 16\nis 0*11.12 4 16\n");

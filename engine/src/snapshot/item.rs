@@ -51,6 +51,8 @@ impl Item {
     /// large land may have been cheap only because of facts that are not kept.
     pub fn worth(&self) -> u8 {
         match self.said {
+            // In misère play that is only a won couple.
+            Said::Is(cost) if self.rules.misere && self.value != Nimber(0) => cost,
             Said::Is(cost) => {
                 let lives = key_size(self.rules, &self.key).min(MOST_LIVES);
                 cost.saturating_add(1 + (lives / LIVES_PER_DOUBLING) as u8)
