@@ -63,13 +63,7 @@ pub(crate) trait Game: Send + Sized + 'static {
         None
     }
 
-    /// Whether a position plays much as it does with six fewer spots in a large pile, so that
-    /// [miniatures](crate::omen) and [rehearsals](crate::rehearsal) say something of it.
-    fn is_periodic(&self) -> bool {
-        false
-    }
-
-    /// The key of a key's miniature, if the game has faith in those. Keeps the latest list.
+    /// The key of a key's [miniature](crate::omen), if the game has faith in those. Keeps the latest list.
     fn miniature(&mut self, _key: &[u64]) -> Option<Key> {
         None
     }

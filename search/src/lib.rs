@@ -23,7 +23,6 @@ mod omen;
 mod open;
 mod precedent;
 mod proof;
-mod rehearsal;
 mod searcher;
 mod shared;
 mod solver;

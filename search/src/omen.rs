@@ -9,9 +9,9 @@ use sprouts_game::{Outcome, Position};
 
 use crate::key::Key;
 
-pub(crate) const PERIOD: u16 = 6;
+const PERIOD: u16 = 6;
 /// What is left of a pile. With fewer than this the outcome is often another.
-pub(crate) const LEAST_PILE: u16 = 6;
+const LEAST_PILE: u16 = 6;
 /// No land with fewer lives has a pile that can be cut.
 pub(crate) const LEAST_LIVES: u32 = 3 * (LEAST_PILE + PERIOD) as u32;
 /// What a couple's disproof number is multiplied by, if its miniature is won or lost.

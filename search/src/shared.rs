@@ -11,7 +11,6 @@ use crate::codec::with_codec;
 use crate::facts::Facts;
 use crate::guide::Guide;
 use crate::open::Open;
-use crate::rehearsal::Rehearsals;
 
 /// What the allocator keeps, of freed nodes, for each further thread.
 const ALLOCATOR_BYTES: usize = 8 << 20;
@@ -61,7 +60,6 @@ pub(crate) struct Shared {
     pub open: Open,
     pub guide: Mutex<Guide>,
     pub census: Mutex<Arc<Census>>,
-    pub rehearsals: Rehearsals,
     pub threads: usize,
     pub seed: u64,
     /// The memory for open couples, from which the threads' games take theirs.
@@ -88,7 +86,6 @@ impl Shared {
             open: Open::new(open_bytes, threads),
             guide: Mutex::new(config.guide),
             census: Mutex::default(),
-            rehearsals: Rehearsals::default(),
             threads,
             seed: config.seed,
             open_bytes,

@@ -1,6 +1,5 @@
 //! Saying how hard a couple looks, without searching it.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
@@ -15,7 +14,6 @@ use crate::numbers::Numbers;
 use crate::omen::Omen;
 use crate::open::{Edge, NodeId};
 use crate::precedent::precedents_of;
-use crate::rehearsal::{Candidate, stand_in_for};
 use crate::shared::Shared;
 use crate::tuning::Tuning;
 use crate::vector::{exp2, log2};
@@ -101,31 +99,6 @@ impl<G: Game> Appraiser<G> {
             let mut precedent = Couples::from(Couple::of(&sum, couple.heap));
             precedent.refold(&self.shared.facts) == Some(Outcome::Loss)
         })
-    }
-
-    /// The options that are worth rehearsing, the likeliest favourites first.
-    #[cold]
-    pub(super) fn candidates(&mut self, edges: &[Edge]) -> Vec<Candidate> {
-        let candidate = |(edge, Edge { option, .. }): (usize, &Edge)| {
-            let key = option.first.single()?;
-            if matches!(self.omen(key, 0), Omen::Seen(Outcome::Win)) {
-                return None;
-            }
-            let (stand_in, mut sum) = (stand_in_for(self.game.unpack(key)?)?, Sum::default());
-            self.game.pack(&stand_in, 0, &mut sum);
-            Some(Candidate {
-                edge,
-                stand_in: sum.keys().next()?.into(),
-                spent: self
-                    .shared
-                    .open
-                    .standing(NodeId::new(hash_key(key), 0))
-                    .work,
-            })
-        };
-        let mut candidates: Vec<_> = edges.iter().enumerate().filter_map(candidate).collect();
-        candidates.sort_by_key(|it| Reverse(it.spent));
-        candidates
     }
 
     /// What each child that is made under a couple with this estimate adds to its numbers.

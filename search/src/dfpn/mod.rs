@@ -8,7 +8,6 @@ mod path;
 mod ranking;
 mod watch;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -19,14 +18,13 @@ use crate::burden::Burden;
 use crate::couple::{Couple, Couples};
 use crate::facts::{Knowledge, NOTED_VALUES, bit, cost_of};
 use crate::game::Game;
-use crate::key::{BadKey, Key, hash_key, key_bytes};
+use crate::key::{BadKey, hash_key, key_bytes};
 use crate::news::{Fact, News, Sharing};
 use crate::numbers::Numbers;
 use crate::omen::{Miniature, Omen};
 use crate::open::{Node, NodeId, Step};
 use crate::precedent;
-use crate::rehearsal::{self, Rehearsal};
-use crate::shared::{Config, Shared};
+use crate::shared::Shared;
 use crate::tuning::Tuning;
 use appraiser::{Appraiser, Guess, both_lost};
 use choice::{Choice, choose, deadline, lead};
@@ -63,8 +61,7 @@ pub(crate) struct Dfpn<G> {
 
 impl<G: Game> Dfpn<G> {
     pub fn new(mut game: G, tuning: Tuning, shared: Arc<Shared>) -> Self {
-        let stage = rehearsal::table_bytes(shared.thread_bytes) * usize::from(game.is_periodic());
-        let taken = (game.take_memory(shared.thread_bytes) + stage) * shared.threads;
+        let taken = game.take_memory(shared.thread_bytes) * shared.threads;
         shared.open.set_limit(shared.open_bytes - taken);
         Self {
             id: shared.searchers.fetch_add(1, Ordering::Relaxed),
@@ -387,21 +384,8 @@ impl<G: Game> Dfpn<G> {
                     }
                 }
             }
-            let foreign = self.path.last().foreign;
             let mut limit = node.hunch.map_or(limit, |_| Numbers::UNLIMITED);
-            let mut deadline = deadline(node, foreign, &self.judge.tuning);
-            let mut next_look = u64::MAX;
-            if self.judge.game.is_periodic() && !matches!(node.omen, Omen::Seen(Outcome::Loss)) {
-                // Each solver rehearses for itself, so it may spend only a part of its own work.
-                let own = work.saturating_sub(foreign);
-                let (looks, next) = rehearsal::looks_due(own);
-                if looks > node.looks && !watch.is_stopped() {
-                    self.rehearse_options(watch, node, own);
-                    node.looks = if watch.is_stopped() { 0 } else { looks };
-                    continue;
-                }
-                next_look = foreign.saturating_add(next);
-            }
+            let mut deadline = deadline(node, self.path.last().foreign, &self.judge.tuning);
             let Some(mut choice) = choose(node, work, deadline, &self.judge.tuning) else {
                 match self.widen(watch, node) {
                     Some(numbers) => return numbers,
@@ -427,7 +411,6 @@ impl<G: Game> Dfpn<G> {
                 // A job can overtake the news of the winning move, and nothing else calls the thread back.
                 deadline = deadline.min(work + (self.work() - entered).max(FIRST_LOOK));
             }
-            deadline = deadline.min(next_look);
             self.path.last().deadline = deadline.min(node.credit()).min(node.omen.turn());
             let Some(pick) = self.pick(watch, node, &choice) else {
                 return choice.numbers;
@@ -492,49 +475,6 @@ impl<G: Game> Dfpn<G> {
         let won = self.renew(node);
         node.omen = Omen::Seen(outcome);
         won
-    }
-
-    /// Favours the option whose rehearsal says that it will be lost soonest, if one is within reach.
-    #[cold]
-    fn rehearse_options(&mut self, watch: &mut Watch, node: &mut Node, work: u64) {
-        self.path.last().deadline = u64::MAX;
-        let (candidates, shared) = (
-            self.judge.candidates(&node.edges),
-            self.judge.shared.clone(),
-        );
-        let rehearse = |key: &_, most| self.rehearse(watch, key, most);
-        let favourite = shared.rehearsals.favourite(&candidates, work, rehearse);
-        for (index, edge) in node.edges.iter_mut().enumerate() {
-            edge.doubt = match favourite == Some(index) {
-                true => precedent::DOUBT,
-                false => edge.doubt.max(1.0),
-            };
-        }
-    }
-
-    /// Searches a key on empty tables, as work of this thread. Gives `None` if the watch says stop.
-    fn rehearse(&mut self, watch: &mut Watch, key: &Key, most: u64) -> Option<Rehearsal> {
-        let shared = &self.judge.shared;
-        let guide = shared.guide.lock().clone();
-        let game = G::new(shared.rules, &guide);
-        let config = Config::alone(rehearsal::table_bytes(shared.thread_bytes), guide);
-        let tables = Shared::new(shared.rules, config).ok()?;
-        let mut other = Self::new(game, self.judge.tuning, Arc::new(tables));
-        // It borrows this thread's game, with the trees and the move order that that has learnt.
-        std::mem::swap(&mut other.judge.game, &mut self.judge.game);
-        let report = &mut |pulse: Pulse| {
-            self.expander.accounts.children += pulse.work;
-            match self.must_leave(watch) && watch.is_stopped() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        };
-        let mut own_watch = Watch::new(0, most, report);
-        let outcome = other.outcome_of(&mut own_watch, Couple::new([&key[..]], 0));
-        other.pulse(&mut own_watch);
-        std::mem::swap(&mut other.judge.game, &mut self.judge.game);
-        let work = other.work();
-        (!watch.is_stopped()).then_some(Rehearsal { work, outcome })
     }
 
     /// Expands a node again, with the hunches and omens as they are now. That may show it to be won.
@@ -662,29 +602,26 @@ impl<G: Game> Dfpn<G> {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::ControlFlow;
+
     use sprouts_game::Rules;
     use sprouts_game::packed::Sum;
 
     use super::*;
-    use crate::game::WithGame;
     use crate::guide::Guide;
     use crate::normal::Normal;
-    use crate::variants::with_game;
+    use crate::shared::Config;
 
     /// A search with empty tables.
     fn fresh() -> (Dfpn<Normal>, Arc<Shared>) {
-        fresh_under(Rules::NORMAL)
-    }
-
-    fn fresh_under<G: Game>(rules: Rules) -> (Dfpn<G>, Arc<Shared>) {
-        let guide = Guide::builtin();
-        let game = G::new(rules, &guide);
+        let (rules, guide) = (Rules::NORMAL, Guide::builtin());
+        let game = Normal::new(rules, &guide);
         let shared = Arc::new(Shared::new(rules, Config::alone(16 << 20, guide)).unwrap());
         let tuning = Tuning::builtin(rules, true);
         (Dfpn::new(game, tuning, shared.clone()), shared)
     }
 
-    fn couple(dfpn: &mut Dfpn<impl Game>, text: &str) -> Couple {
+    fn couple(dfpn: &mut Dfpn<Normal>, text: &str) -> Couple {
         let mut sum = Sum::default();
         dfpn.judge.game.pack(&text.parse().unwrap(), 0, &mut sum);
         Couple::of(&sum, 0)
@@ -738,56 +675,6 @@ mod tests {
         assert!(follows_precedent(1 << 23, 0));
         assert!(!follows_precedent(1 << 23, 1));
         assert!(!follows_precedent(1 << 20, 0));
-    }
-
-    /// Searches a couple in which this solver and others have done so much work, and gives the options
-    /// that it then favours.
-    struct Favourites {
-        own: u64,
-        foreign: u64,
-    }
-
-    impl WithGame for Favourites {
-        type Output = Vec<String>;
-
-        fn run<G: Game>(self, rules: Rules) -> Vec<String> {
-            const WORK: u64 = 200_000;
-            let (mut dfpn, shared) = fresh_under::<G>(rules);
-            let parent = couple(&mut dfpn, "0*13.AB|AB.1a1a");
-            let key = parent.single().unwrap();
-            let place = (key, hash_key(key), 0);
-            let numbers = dfpn.judge.numbers_of(&parent);
-            (shared.open).learn(NodeId::new(place.1, 0), numbers, self.foreign, 0);
-            dfpn.path.enter(place, 0, 0.0);
-            let node = dfpn.expander.expand(&mut dfpn.judge, place).ok().unwrap();
-            dfpn.expander.accounts.children += self.own;
-            dfpn.path.leave(node, numbers, dfpn.work());
-
-            let mut reported = 0;
-            let report = &mut |pulse: Pulse| {
-                reported += pulse.work;
-                ControlFlow::Continue(())
-            };
-            let mut watch = Watch::new(dfpn.work(), WORK, report);
-            assert_eq!(dfpn.outcome_of(&mut watch, parent.clone()), None);
-            assert!((WORK..WORK + 2000).contains(&reported), "{reported}");
-            let node = dfpn.path.enter(place, dfpn.work(), 0.0).unwrap();
-            let favoured = node.edges.iter().filter(|edge| edge.doubt < 1.0);
-            let keys = favoured.filter_map(|edge| edge.option.first.single());
-            let positions = keys.filter_map(|key| dfpn.judge.game.unpack(key));
-            positions.map(|it| it.to_string()).collect()
-        }
-    }
-
-    #[test]
-    fn only_its_own_long_search_turns_a_solver_to_the_option_that_rehearses_best() {
-        let rules = Rules {
-            misere: true,
-            ..Rules::NORMAL
-        };
-        let favourites = |own, foreign| with_game(rules, Favourites { own, foreign }).unwrap();
-        assert_eq!(favourites(1 << 23, 0), ["0*13.AB|ACB|aCa1"]);
-        assert!(favourites(1 << 20, 1 << 30).is_empty());
     }
 
     #[test]

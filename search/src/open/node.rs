@@ -28,7 +28,7 @@ pub(crate) struct Edge {
     pub burden: Burden,
     /// What its disproof number is multiplied by, because its move scored below the best. The numbers
     /// see only the sizes of what is open, so the score stays worth having however long the search.
-    /// A [precedent](crate::precedent) or a [rehearsal](crate::rehearsal) takes it far below 1.
+    /// A [precedent](crate::precedent) takes it far below 1.
     pub doubt: f32,
     /// Whether the game has a hunch that it is lost.
     pub is_sure_win: bool,
@@ -74,7 +74,7 @@ pub(crate) struct Node {
     /// The game's hunch that the couple is lost.
     pub hunch: Option<Hunch>,
     pub omen: Omen,
-    /// The looks for precedents, or for rehearsals, that its edges have all had.
+    /// The [looks](crate::precedent::looks_due) for precedents that its edges have all had.
     pub looks: u8,
     /// What each child that is made under it adds to its numbers.
     pub weights: Numbers,

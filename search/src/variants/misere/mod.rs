@@ -298,13 +298,8 @@ impl<L: Lands, const PAIRED: bool> Game for Misere<L, PAIRED> {
     }
 
     #[inline]
-    fn is_periodic(&self) -> bool {
-        self.rules.variant == Variant::Sprouts && self.rules.is_on_sphere()
-    }
-
-    #[inline]
     fn miniature(&mut self, key: &[u64]) -> Option<Key> {
-        if !self.is_periodic() {
+        if self.rules.variant != Variant::Sprouts || !self.rules.is_on_sphere() {
             return None;
         }
         self.scratch.read(key)?;
