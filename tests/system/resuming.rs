@@ -93,8 +93,8 @@ fn nimbers_in(scratch: &Scratch, file: &str) -> Vec<String> {
     lines.map(String::from).collect()
 }
 
-fn resume_with(scratch: &Scratch, lines: &str) {
-    let head = "sprouts-progress 1\nrules sprouts normal\nstart 63 outcome\n";
+fn resume_with(scratch: &Scratch, play: &str, lines: &str) {
+    let head = format!("sprouts-progress 1\nrules sprouts {play}\nstart 63 outcome\n");
     scratch.write("old.progress", format!("{head}{lines}end\n"));
     scratch.run("resume old.progress --no-wait").expect(0);
 }
@@ -103,7 +103,8 @@ fn resume_with(scratch: &Scratch, lines: &str) {
 fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
     let scratch = Scratch::new();
     let cheap = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 0 7\n", 40 + at / 20, 10 + at % 20));
-    resume_with(&scratch, &(String::from_iter(cheap) + "is 0*10.12 4 16\n"));
+    let lines = String::from_iter(cheap) + "is 0*10.12 4 16\n";
+    resume_with(&scratch, "normal", &lines);
     let take = "snapshot --out run.progress --max-size 300B";
     scratch.run(take).expect(0);
     let kept = nimbers_in(&scratch, "run.progress");
@@ -115,10 +116,8 @@ fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
 fn misere_wins_do_not_crowd_out_the_losses_that_they_follow_from() {
     let scratch = Scratch::new();
     let wins = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 1 14\n", 30 + at / 20, 10 + at % 20));
-    let head = "sprouts-progress 1\nrules sprouts misere\nstart 63 outcome\nis 0*19 0 13\n";
-    let text = format!("{head}{}end\n", String::from_iter(wins));
-    scratch.write("old.progress", text);
-    scratch.run("resume old.progress --no-wait").expect(0);
+    let lines = format!("is 0*19 0 13\n{}", String::from_iter(wins));
+    resume_with(&scratch, "misere", &lines);
     let take = "snapshot --out run.progress --max-size 300B";
     scratch.run(take).expect(0);
     let kept = nimbers_in(&scratch, "run.progress");
@@ -129,7 +128,7 @@ fn misere_wins_do_not_crowd_out_the_losses_that_they_follow_from() {
 #[test]
 fn a_snapshot_leaves_out_the_lands_of_a_file_of_nimbers_however_they_are_spelt() {
     let scratch = Scratch::new();
-    resume_with(&scratch, "is 0*10.12 4 16\nis 0*11.12 4 16\n");
+    resume_with(&scratch, "normal", "is 0*10.12 4 16\nis 0*11.12 4 16\n");
     scratch.write("known.spr", "[Positions+Nimber]\n21.0*9.0 4\n");
     let take = "snapshot --out run.progress --without known.spr";
     scratch.run(take).expect(0);
