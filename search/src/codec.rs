@@ -25,6 +25,8 @@ pub(crate) trait Codec {
     fn results(&mut self, position: &Position) -> Vec<Sum>;
     fn position(&mut self, key: &[u64]) -> Option<Position>;
     fn size_of(&mut self, key: &[u64]) -> u32;
+    /// Lets its caches grow as far as a long file of positions needs.
+    fn make_room(&mut self);
 }
 
 impl<G: Game> Codec for G {
@@ -43,6 +45,10 @@ impl<G: Game> Codec for G {
 
     fn size_of(&mut self, key: &[u64]) -> u32 {
         self.size(key)
+    }
+
+    fn make_room(&mut self) {
+        self.take_memory(usize::MAX);
     }
 }
 
@@ -83,7 +89,10 @@ pub fn key_text(rules: Rules, key: &[u8]) -> Result<String, BadKey> {
 
 /// The fact that a position has a nimber, or `None` if the search sees several lands in it, or none.
 pub fn fact_of(rules: Rules, position: &Position, nimber: Nimber) -> Option<Fact> {
-    let results = with_codec(rules, |codec| codec.results(position))?;
+    let results = with_codec(rules, |codec| {
+        codec.make_room();
+        codec.results(position)
+    })?;
     let sum = results
         .first()
         .filter(|&first| results.iter().all(|sum| sum == first))?;
