@@ -99,30 +99,28 @@ fn resume_with(scratch: &Scratch, play: &str, lines: &str) {
     scratch.run("resume old.progress --no-wait").expect(0);
 }
 
-#[test]
-fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
+/// A snapshot with room for only a part of the `crowd` keeps the line `dear`.
+fn assert_not_crowded_out(play: &str, dear: &str, crowd: impl Iterator<Item = String>) {
     let scratch = Scratch::new();
-    let cheap = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 0 7\n", 40 + at / 20, 10 + at % 20));
-    let lines = String::from_iter(cheap) + "is 0*10.12 4 16\n";
-    resume_with(&scratch, "normal", &lines);
+    let lines = format!("{}{dear}\n", String::from_iter(crowd));
+    resume_with(&scratch, play, &lines);
     let take = "snapshot --out run.progress --max-size 300B";
     scratch.run(take).expect(0);
     let kept = nimbers_in(&scratch, "run.progress");
-    assert!(kept.contains(&"is 0*10.12 4 16".into()), "{kept:?}");
+    assert!(kept.contains(&dear.into()), "{kept:?}");
     assert!((2..400).contains(&kept.len()));
 }
 
 #[test]
+fn cheap_nimbers_of_large_lands_do_not_crowd_out_a_dear_one_of_a_small_land() {
+    let cheap = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 0 7\n", 40 + at / 20, 10 + at % 20));
+    assert_not_crowded_out("normal", "is 0*10.12 4 16", cheap);
+}
+
+#[test]
 fn misere_wins_do_not_crowd_out_the_losses_that_they_follow_from() {
-    let scratch = Scratch::new();
     let wins = (0..400).map(|at| format!("is 0*{}.A|0*{}.A 1 14\n", 30 + at / 20, 10 + at % 20));
-    let lines = format!("is 0*19 0 13\n{}", String::from_iter(wins));
-    resume_with(&scratch, "misere", &lines);
-    let take = "snapshot --out run.progress --max-size 300B";
-    scratch.run(take).expect(0);
-    let kept = nimbers_in(&scratch, "run.progress");
-    assert!(kept.contains(&"is 0*19 0 13".into()), "{kept:?}");
-    assert!((2..400).contains(&kept.len()));
+    assert_not_crowded_out("misere", "is 0*19 0 13", wins);
 }
 
 #[test]
