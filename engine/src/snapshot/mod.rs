@@ -24,7 +24,7 @@ use selection::Selection;
 /// No line takes fewer bytes than this once compressed.
 const LEAST_LINE_BYTES: u64 = 5;
 const MOST_ITEMS: u64 = 10_000_000;
-const LEVEL: i32 = 15;
+const LEVEL: i32 = 17;
 const ITEMS_PER_CALL: usize = 4096;
 const UNPACKING_BYTES: usize = 128 << 20;
 
