@@ -106,7 +106,7 @@ impl Engine {
     }
 
     /// Stops work on these queries, and on all starts from each of `onward` up.
-    /// What was found is kept. Returns the targets that were active.
+    /// What was found is kept. Returns the targets that were unfinished.
     pub fn cancel(&self, queries: &[Query], onward: &[Query]) -> Result<Vec<Target>> {
         let request = CancelRequest {
             questions: questions(queries),

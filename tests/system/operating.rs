@@ -29,6 +29,20 @@ fn targets_are_added_reordered_and_cancelled_and_the_queue_survives_a_kill() {
 }
 
 #[test]
+fn an_open_range_that_is_asked_for_again_skips_only_what_was_cancelled_while_it_ran() {
+    let scratch = Scratch::new();
+    let coordinator = scratch.coordinator("--solve 40..");
+    scratch.json(&format!("target cancel 41 {REMOTE}"));
+    drop(coordinator);
+    let _coordinator = scratch.coordinator("--solve 40..");
+    assert_eq!(queue(&scratch)[..2], [40, 42]);
+    scratch.json(&format!("target cancel 40.. {REMOTE}"));
+    assert!(queue(&scratch).is_empty());
+    scratch.json(&format!("target add 40.. {REMOTE}"));
+    assert_eq!(queue(&scratch)[..3], [40, 41, 42]);
+}
+
+#[test]
 fn a_blocked_worker_exits_and_is_kept_out_until_it_is_let_in() {
     let scratch = Scratch::new();
     let _coordinator = scratch.coordinator("");

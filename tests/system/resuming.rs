@@ -152,6 +152,25 @@ fn a_cancelled_target_stays_behind_when_the_database_is_stopped() {
 }
 
 #[test]
+fn a_claimed_or_stopped_target_can_be_cancelled_and_a_verified_one_is_left_alone() {
+    let scratch = Scratch::new();
+    scratch.json("solve 5");
+    scratch.json("solve 9 --no-verify");
+    resume_with(&scratch, "normal", "");
+    let _coordinator = scratch.coordinator("");
+    let cancel = format!("target cancel 5,9,63 {REMOTE}");
+    let cancelled = scratch.json(&cancel);
+    let starts: Vec<_> = cancelled.iter().map(|target| &target["n"]).collect();
+    assert_eq!(starts, [9, 63]);
+    assert_eq!(cancelled[0]["outcome"], "win");
+    scratch.run(&cancel).expect(0).says("none of those");
+    scratch
+        .run(&format!("snapshot --out run.progress {REMOTE}"))
+        .expect(2)
+        .says("no target is unfinished");
+}
+
+#[test]
 fn the_time_left_allows_for_the_work_that_a_progress_file_brings() {
     let scratch = Scratch::new();
     let lines = "start 63 outcome\nopen 0*63 0 1000000000000 1e9 1e9\nend\n";

@@ -88,7 +88,7 @@ impl Target {
             }
         }
         if targets.is_empty() && matches!(self.action, Action::Cancel) {
-            eprintln!("none of those was being worked on");
+            eprintln!("none of those was unfinished");
         }
         Ok(())
     }

@@ -144,8 +144,13 @@ impl Queue {
                 ));
             }
             let question = |it: &TargetRecord| (it.rules, it.spots, it.ask_nimber);
+            let is_same = |old: &TargetRecord| question(old) == question(&range);
+            // A restart asks for its ranges again, which must not undo what was cancelled in them.
+            if !context.store.meta.onward.iter().any(is_same) {
+                self.uncancel(context.store, &range);
+            }
             let onward = &mut context.store.meta.onward;
-            onward.retain(|old| question(old) != question(&range));
+            onward.retain(|old| !is_same(old));
             onward.push(range);
             self.push_frontiers(context);
         }
@@ -226,7 +231,7 @@ impl Queue {
         self.active.sort_by_key(|id| self.targets[id].record.rank);
     }
 
-    /// Stops work on targets, whether they ask for the outcome or the nimber. Returns their ids.
+    /// Ends the wish for targets, whether they ask for the outcome or the nimber. Returns their ids.
     pub fn cancel(&mut self, context: &mut Context, request: &CancelRequest) -> Vec<u64> {
         let topic = |question| {
             Target::new(TargetRecord {
@@ -236,15 +241,20 @@ impl Queue {
         };
         let topics = request.questions.iter().flat_map(topic);
         let topics: BTreeSet<_> = topics.map(|target| target.topic).collect();
-        let is_meant = |(_, target): &(u64, &Target)| {
+        let is_meant = |target: &Target| {
             let record = &target.record;
             let within = |q: &Question| q.rules == record.rules && q.spots.max(1) <= record.spots;
+            let is_in_range =
+                || request.onward.iter().any(within) && !target.is_answered(context.graph);
             (target.transient.is_some() || !request.transient)
-                && (topics.contains(&target.topic) || request.onward.iter().any(within))
+                && target.is_wanted(context.graph)
+                && (topics.contains(&target.topic) || is_in_range())
         };
-        let ids: Vec<_> = self.active().filter(is_meant).map(|(id, _)| id).collect();
+        let ids = self.ids_where(is_meant);
         for &id in &ids {
-            self.deactivate(id, Some(("it was cancelled".into(), context.now)));
+            let was_active = self.targets[&id].is_active();
+            let why = was_active.then(|| ("it was cancelled".into(), context.now));
+            self.deactivate(id, why);
             let record = &mut self.target(id).record;
             (record.resume, record.cancelled) = (false, true);
             self.save(context.store, id);
@@ -254,6 +264,20 @@ impl Queue {
         context.store.meta.onward.retain(goes_on);
         self.push_frontiers(context);
         ids
+    }
+
+    /// Lets a new open range take up the starts in it that were cancelled.
+    fn uncancel(&mut self, store: &mut Store, range: &TargetRecord) {
+        let is_meant = |Target { record, .. }: &Target| {
+            record.cancelled
+                && (record.rules, record.ask_nimber) == (range.rules, range.ask_nimber)
+                && record.spots >= range.spots
+        };
+        for id in self.ids_where(is_meant) {
+            let target = self.target(id);
+            (target.record.cancelled, target.failure) = (false, None);
+            self.save(store, id);
+        }
     }
 
     /// In a service, takes up every stored target that lacks its answer.

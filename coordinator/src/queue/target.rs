@@ -97,6 +97,12 @@ impl Target {
         self.stage != Stage::Inactive
     }
 
+    /// Whether work on it goes on, or may be taken up again: after a failure, or from a progress file.
+    pub fn is_wanted(&self, graph: &Graph) -> bool {
+        let is_shelved = || !self.record.cancelled && !self.is_verified(graph);
+        self.is_active() || (self.transient.is_none() && is_shelved())
+    }
+
     pub fn is_verified(&self, graph: &Graph) -> bool {
         self.record.fragment.is_some_and(|id| graph.is_verified(id))
     }

@@ -313,8 +313,8 @@ fn a_worker_of_another_protocol_or_key_format_is_turned_away() {
     }
 }
 
-#[test]
-fn a_search_that_kills_each_worker_is_at_last_reported() {
+/// A machine whose target has killed each worker that took it, and how many those were.
+fn failed_machine() -> (Machine, usize) {
     let mut machine = bare_machine();
     machine.add_targets(&request(&[9])).unwrap();
     let mut attempts = 0;
@@ -325,6 +325,25 @@ fn a_search_that_kills_each_worker_is_at_last_reported() {
         attempts += agendas(&mut machine).concat().len();
         machine.disconnect(session);
     }
+    (machine, attempts)
+}
+
+#[test]
+fn a_failed_target_is_tried_again_unless_it_is_cancelled() {
+    for is_cancelled in [false, true] {
+        let (mut machine, _) = failed_machine();
+        if is_cancelled {
+            cancel(&mut machine, 9);
+        }
+        machine.set_time(DAY);
+        machine.step().unwrap();
+        assert_eq!(machine.status().targets[0].active, !is_cancelled);
+    }
+}
+
+#[test]
+fn a_search_that_kills_each_worker_is_at_last_reported() {
+    let (machine, attempts) = failed_machine();
     let status = machine.status();
     assert_eq!(
         (
